@@ -6,7 +6,7 @@ IN_TREE = PYTHONPATH=build/python:tests/support build-venv/bin/python
 CTEST = ctest --output-on-failure --parallel $(shell nproc)
 
 .PHONY: build demo test test-peers test-published onnx-tools sanitize lint format clean
-.PHONY: bench bench-regions bench-explore bench-prover bench-onnx
+.PHONY: bench bench-regions bench-explore bench-prover bench-onnx bench-opt
 
 build:
 	@tools/setup.sh build
@@ -47,7 +47,7 @@ sanitize:
 
 bench:
 	@$(MAKE) --no-print-directory --keep-going --jobs=1 \
-	  bench-regions bench-explore bench-prover bench-onnx
+	  bench-regions bench-explore bench-prover bench-onnx bench-opt
 
 bench-regions:
 	@tools/setup.sh build
@@ -69,6 +69,12 @@ bench-prover: build
 bench-onnx: onnx-tools
 	@$(IN_TREE) bench/onnx_shapes.py build/everyshape
 
+# For a part of it: make bench-opt ARGS='--kernels matmul --contenders openblas,ours --threads 1'
+bench-opt: build
+	@tools/setup.sh python bench
+	@tools/venv.sh opt
+	@build-venv/bin/python bench/opt/main.py build/everyshape $(ARGS)
+
 lint:
 	@tools/setup.sh build python test lint
 	@tools/venv.sh lint
@@ -81,4 +87,4 @@ format:
 	@tools/lint.sh --format
 
 clean:
-	rm -rf build build-sanitize build-lint build-bench build-peers build-venv
+	rm -rf build build-sanitize build-lint build-bench build-opt build-peers build-venv

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that a job needs and the machine lacks.
-# Usage: setup.sh build|python|test|lint...
+# Usage: setup.sh build|python|test|lint|bench...
 set -eu
 
 build="build-essential cmake ninja-build pkg-config libclang-19-dev libclang-common-19-dev
@@ -8,6 +8,7 @@ build="build-essential cmake ninja-build pkg-config libclang-19-dev libclang-com
 python="python3-dev python3-venv"
 test="libcmocka-dev"
 lint="clang-format-19 clang-tidy-19"
+bench="libjemalloc2"
 
 wanted=
 for job in "$@"; do
@@ -16,7 +17,8 @@ for job in "$@"; do
     python) wanted="$wanted $python" ;;
     test) wanted="$wanted $test" ;;
     lint) wanted="$wanted $lint" ;;
-    *) echo "setup.sh: \`$job\` is not one of build, python, test and lint" >&2; exit 2 ;;
+    bench) wanted="$wanted $bench" ;;
+    *) echo "setup.sh: \`$job\` is not one of build, python, test, lint and bench" >&2; exit 2 ;;
   esac
 done
 
