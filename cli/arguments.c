@@ -29,6 +29,9 @@ typedef enum {
   DIM,
   AT,
   OUTPUT,
+  FAST_MATH,
+  TARGET,
+  EXPLAIN,
   HELP,
   OPTION_COUNT
 } option;
@@ -48,7 +51,7 @@ static const struct {
     [CHECKS] = {"--checks", true, CHECK},
     [STRICT] = {"--strict", false, CHECK},
     [REPRO] = {"--repro", true, CHECK},
-    [FORMAT] = {"--format", true, ALL & ~IR},
+    [FORMAT] = {"--format", true, ALL & ~IR & ~OPT},
     [TIMEOUT] = {"--timeout", true, ALL & ~IR},
     [LINE] = {"--line", true, BOUNDS},
     [ITERATION] = {"--iteration", false, BOUNDS},
@@ -63,7 +66,10 @@ static const struct {
     [DUMP_SMT] = {"--dump-smt", true, CHECK | PROVE},
     [DIM] = {"--dim", true, CHECK | SHAPES},
     [AT] = {"--at", true, CHECK},
-    [OUTPUT] = {"-o", true, SHAPES},
+    [OUTPUT] = {"-o", true, SHAPES | OPT},
+    [FAST_MATH] = {"--fast-math", false, OPT},
+    [TARGET] = {"--target", true, OPT},
+    [EXPLAIN] = {"--explain", false, OPT},
 };
 
 static void append(es_strings *list, const char *word) {
@@ -119,6 +125,15 @@ static bool parse_threads(const char *value, uint32_t *threads) {
   return true;
 }
 
+static bool parse_target(const char *name, es_target *target) {
+  for (int i = 0; i < ES_TARGET_COUNT; i++) {
+    *target = (es_target)i;
+    if (strcmp(name, es_target_name(*target)) == 0) return true;
+  }
+  complain("--target takes `native`, `sse2`, `avx2`, `avx512` or `neon`, not `%s`", name);
+  return false;
+}
+
 static bool apply(option which, const char *value, command_bit bit, arguments *args) {
   char *end = NULL;
   switch (which) {
@@ -152,6 +167,9 @@ static bool apply(option which, const char *value, command_bit bit, arguments *a
   case DIM: append(&args->ranges, value); break;
   case AT: args->at = value; break;
   case OUTPUT: args->output = value; break;
+  case FAST_MATH: args->schedule.fast_math = true; break;
+  case TARGET: return parse_target(value, &args->schedule.target);
+  case EXPLAIN: args->explain = true; break;
   case HELP: args->help = true; break;
   case OPTION_COUNT: break;
   }
@@ -194,7 +212,7 @@ bool parse_arguments(const char *command, command_bit bit, char **words, size_t 
     lists[i]->at = POOL_NEW(memory, const char *, count);
   parsed->threads = 1;
   parsed->check.advice = true;
-  if (bit & (CHECK | SHAPES)) parsed->timeout = DEFAULT_CHECK_SECONDS;
+  if (bit & (CHECK | SHAPES | OPT)) parsed->timeout = DEFAULT_CHECK_SECONDS;
   bool reads_files = bit & READERS;
   for (size_t at = 0; at < count; at++) {
     const char *word = words[at];

@@ -17,19 +17,21 @@ typedef enum {
   SIMPLIFY = 8,
   BOUNDS = 16,
   DEPS = 32,
-  SHAPES = 64
+  SHAPES = 64,
+  OPT = 128
 } command_bit;
-enum { READERS = CHECK | IR | BOUNDS | DEPS };
+enum { READERS = CHECK | IR | BOUNDS | DEPS | OPT };
 
 typedef struct {
   es_strings operands, ranges;
   es_read_options read;
   es_check_options check;
+  es_schedule_options schedule;
   const char *repro, *batch, *database, *smt_folder, *output, *at;
   double timeout;
   uint32_t line, threads;
   es_format_kind format;
-  bool iteration, no_z3, allow_unknown, help;
+  bool iteration, no_z3, allow_unknown, explain, help;
 } arguments;
 
 /* Reads the words after the command. False, after a message, if they make no sense. */
@@ -43,6 +45,7 @@ exit_status run_ir(const arguments *args);
 exit_status run_bounds(const arguments *args);
 exit_status run_deps(const arguments *args);
 exit_status run_shapes(const arguments *args);
+exit_status run_opt(const arguments *args);
 exit_status run_prove(const arguments *args);
 exit_status run_batch(const arguments *args);
 exit_status run_simplify(const arguments *args);

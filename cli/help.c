@@ -10,6 +10,7 @@ static const char program[] =
     "  everyshape shapes MODEL     the shape of every tensor of an ONNX model, as a formula\n"
     "  everyshape bounds FILE...   the part of each buffer that is read and written\n"
     "  everyshape deps FILE...     hazards between statements, and which loops are parallel\n"
+    "  everyshape opt FILE         the same functions as fast C, each step proved\n"
     "  everyshape ir FILE          print the verified loop IR\n"
     "  everyshape prove CLAIM      decide a claim about integers\n"
     "  everyshape simplify EXPR    shorten a formula\n"
@@ -119,6 +120,26 @@ static const char deps[] =
     "Example:\n"
     "  everyshape deps stencil.c --format dot | dot -Tsvg > stencil.svg\n";
 
+static const char opt[] =
+    "Usage: everyshape opt FILE [-o OUT.c] [OPTIONS] [-- FLAGS]\n"
+    "\n"
+    "Writes the file again, with vectorised and threaded loops for each function that `check`\n"
+    "proves. They give the same results bit for bit, if both are compiled with -ffp-contract=off.\n"
+    "Where buffers overlap or an assumption fails, the original loops run.\n"
+    "\n"
+    "Options:\n"
+    "  -o OUT.c            where to write it; else to standard output\n"
+    "  --fast-math         reorder sums, and use vector exp, log, tanh and erf (within 3 ULP)\n"
+    "  --target NAME       native (the default), sse2, avx2, avx512 or neon\n"
+    "  --explain           print the steps that were taken, and why others were not\n"
+    "  --timeout SECONDS   the time for all of it (default 60); what is left over stays as it is\n"
+    "  --no-z3             never run Z3\n" READING_OPTIONS "\n"
+    "Exit status: 0 written; 1 a function fails `check`, and nothing is written; 2 bad input;\n"
+    "3 a function is neither proved nor failed, and is left as it is.\n"
+    "\n"
+    "Example:\n"
+    "  everyshape opt matmul.c -o fast.c && cc -O3 -march=native -fopenmp -c fast.c\n";
+
 static const char ir[] = "Usage: everyshape ir FILE [OPTIONS] [-- FLAGS]\n"
                          "\n"
                          "Prints the loop IR of a .c or .te file, as text that reads back.\n"
@@ -166,6 +187,7 @@ const char *help_text(const char *command) {
   if (strcmp(command, "shapes") == 0) return shapes;
   if (strcmp(command, "bounds") == 0) return bounds;
   if (strcmp(command, "deps") == 0) return deps;
+  if (strcmp(command, "opt") == 0) return opt;
   if (strcmp(command, "ir") == 0) return ir;
   if (strcmp(command, "prove") == 0) return prove;
   return strcmp(command, "simplify") == 0 ? simplify : program;

@@ -15,7 +15,7 @@ static const struct {
     {"check", CHECK, run_check},    {"bounds", BOUNDS, run_bounds},
     {"deps", DEPS, run_deps},       {"ir", IR, run_ir},
     {"prove", PROVE, run_prove},    {"simplify", SIMPLIFY, run_simplify},
-    {"shapes", SHAPES, run_shapes},
+    {"shapes", SHAPES, run_shapes}, {"opt", OPT, run_opt},
 };
 
 exit_status worse(exit_status a, exit_status b) {

@@ -10,10 +10,13 @@
 #include "everyshape/findings.h"
 #include "everyshape/interpret.h"
 #include "everyshape/ir.h"
+#include "everyshape/native.h"
 #include "everyshape/onnx.h"
+#include "everyshape/optimise.h"
 #include "everyshape/prove.h"
 #include "everyshape/prover.h"
 #include "everyshape/regions.h"
+#include "everyshape/schedule.h"
 #include "everyshape/shape.h"
 #include "everyshape/strides.h"
 

@@ -23,11 +23,12 @@ typedef struct {
   PyObject *is_about_to_raise; /* A borrowed function. */
 } context;
 
-extern PyTypeObject *context_type, *expr_type, *symbolic_type, *quotient_type;
-extern PyType_Spec context_spec, expr_spec, symbolic_spec, quotient_spec, prover_spec;
+extern PyTypeObject *context_type, *expr_type, *symbolic_type, *quotient_type, *native_type;
+extern PyType_Spec context_spec, expr_spec, symbolic_spec, quotient_spec, prover_spec, native_spec,
+    schedule_spec;
 extern PyObject *input_error, *path_abandoned;
 extern PyMethodDef formula_functions[], box_functions[], shape_functions[], stride_functions[],
-    kernel_functions[], model_functions[], exploration_functions[];
+    kernel_functions[], model_functions[], exploration_functions[], optimise_functions[];
 
 context *new_context(void);
 /* The one that all Expr objects are in. It is freed with the last of them. */

@@ -87,22 +87,17 @@ static PyObject *analyse(PyObject *module, PyObject *args) {
   request job = {0};
   const char *name = NULL, *text = NULL;
   Py_ssize_t size = 0;
-  PyObject *lists[7];
+  PyObject *lists = NULL, *kinds = NULL;
   int is_strict = 0;
-  if (!PyArg_ParseTuple(args, "syz#(OOOOOOO)pdIp", &job.command, &name, &text, &size, &lists[0],
-                        &lists[1], &lists[2], &lists[3], &lists[4], &lists[5], &lists[6],
+  if (!PyArg_ParseTuple(args, "syz#OOpdIp", &job.command, &name, &text, &size, &lists, &kinds,
                         &is_strict, &job.timeout, &job.line, &job.is_iteration))
     return NULL;
   reader r;
   if (!open_private_reader(&r)) return NULL;
-  es_strings *fields[] = {&job.read.functions, &job.read.shapes,      &job.read.assumptions,
-                          &job.read.writes,    &job.read.clang_flags, &job.read.contract_files};
-  for (size_t i = 0; i < COUNT(fields); i++) *fields[i] = read_strings(&r, lists[i]);
-  job.check = (es_check_options){read_kinds(&r, lists[COUNT(fields)]), is_strict, .advice = true};
-  if (has_failed(&r)) return close_reader(&r, NULL);
-  const es_source *source =
-      text ? es_source_from_text(r.cx, name, text, (size_t)size) : es_source_from_file(r.cx, name);
-  return close_reader(&r, answer_all(&r, source, &job));
+  job.read = read_options(&r, lists);
+  job.check = (es_check_options){read_kinds(&r, kinds), is_strict, .advice = true};
+  const es_source *source = read_source(&r, name, text, size);
+  return close_reader(&r, has_failed(&r) ? NULL : answer_all(&r, source, &job));
 }
 
 PyMethodDef kernel_functions[] = {{"analyse", analyse, METH_VARARGS}, {0}};

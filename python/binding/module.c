@@ -1,8 +1,8 @@
 /* everyshape._core. python/everyshape/_core.pyi lists what it holds. */
 #include "binding.h"
 
-PyTypeObject *context_type, *expr_type, *symbolic_type, *quotient_type;
-static PyTypeObject *prover_type;
+PyTypeObject *context_type, *expr_type, *symbolic_type, *quotient_type, *native_type;
+static PyTypeObject *prover_type, *schedule_type;
 PyObject *input_error, *path_abandoned;
 
 static bool add_type(PyObject *module, PyType_Spec *spec, PyTypeObject **type) {
@@ -17,15 +17,17 @@ static bool add_exception(PyObject *module, const char *name, const char *doc, P
 }
 
 static bool fill(PyObject *module) {
-  PyMethodDef *const tables[] = {formula_functions,    box_functions,    shape_functions,
-                                 stride_functions,     kernel_functions, model_functions,
-                                 exploration_functions};
+  PyMethodDef *const tables[] = {formula_functions,     box_functions,     shape_functions,
+                                 stride_functions,      kernel_functions,  model_functions,
+                                 exploration_functions, optimise_functions};
   for (size_t i = 0; i < COUNT(tables); i++)
     if (PyModule_AddFunctions(module, tables[i]) < 0) return false;
   return add_type(module, &context_spec, &context_type) &&
          add_type(module, &expr_spec, &expr_type) && add_type(module, &prover_spec, &prover_type) &&
          add_type(module, &symbolic_spec, &symbolic_type) &&
          add_type(module, &quotient_spec, &quotient_type) &&
+         add_type(module, &native_spec, &native_type) &&
+         add_type(module, &schedule_spec, &schedule_type) &&
          add_exception(module, "everyshape.Error", "Input that cannot be read, or is too large.",
                        PyExc_ValueError, &input_error) &&
          add_exception(module, "everyshape._core.PathAbandoned",

@@ -186,6 +186,22 @@ es_strings read_strings(reader *r, PyObject *sequence) {
   return (es_strings){strings, PyErr_Occurred() ? 0 : count};
 }
 
+es_read_options read_options(reader *r, PyObject *lists) {
+  es_read_options options = {0};
+  es_strings *fields[] = {&options.functions, &options.shapes,      &options.assumptions,
+                          &options.writes,    &options.clang_flags, &options.contract_files};
+  size_t count = 0;
+  PyObject *const *items = read_items(r, lists, "lists of strings", &count);
+  for (size_t i = 0; i < count && i < COUNT(fields); i++) *fields[i] = read_strings(r, items[i]);
+  return options;
+}
+
+const es_source *read_source(reader *r, const char *name, const char *text, Py_ssize_t size) {
+  if (has_failed(r)) return NULL;
+  return text ? es_source_from_text(r->cx, name, text, (size_t)size)
+              : es_source_from_file(r->cx, name);
+}
+
 bool open_private_reader(reader *r) {
   context *home = new_context();
   if (!home) return false;

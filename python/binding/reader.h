@@ -52,5 +52,9 @@ PyObject *new_value(reader *r, es_expr term);
 PyObject *new_truth(es_truth truth);
 
 es_strings read_strings(reader *r, PyObject *sequence);
+/* From the lists of functions, shapes, assumptions, writes, clang's flags and side files. */
+es_read_options read_options(reader *r, PyObject *lists);
+/* With NULL `text`, the file of that name. NULL on failure. */
+const es_source *read_source(reader *r, const char *name, const char *text, Py_ssize_t size);
 
 #endif

@@ -7,10 +7,12 @@ from . import boxes, onnx, shapes, strides
 from ._core import Error, Expr
 from ._core import version as __version__
 from .boxes import compare, overlap, subtract
+from .compiler import Kernel, compile, opt
 from .equivalence import always, assert_always, assert_equivalent, equivalent
 from .formulas import Answer, Prover, maximum, minimum, prove, simplify, variables, where
 from .kernels import bounds, check, deps
 from .result import Budget, Raised, Result
+from .schedule import Refused, Schedule
 from .shapes import broadcast, dim
 from .spec import Choice, Int, Tensor
 from .strides import Layout
@@ -22,10 +24,13 @@ __all__ = [
     "Error",
     "Expr",
     "Int",
+    "Kernel",
     "Layout",
     "Prover",
     "Raised",
+    "Refused",
     "Result",
+    "Schedule",
     "Tensor",
     "__version__",
     "always",
@@ -36,12 +41,14 @@ __all__ = [
     "broadcast",
     "check",
     "compare",
+    "compile",
     "deps",
     "dim",
     "equivalent",
     "maximum",
     "minimum",
     "onnx",
+    "opt",
     "overlap",
     "prove",
     "shapes",

@@ -1,5 +1,7 @@
 from collections.abc import Callable, Sequence
-from typing import Any, SupportsIndex, TypeAlias, final
+from typing import Any, Literal, SupportsIndex, TypeAlias, final
+
+from ._request import Request
 
 version: str
 
@@ -54,6 +56,30 @@ class Prover:
     def simplify(self, formula: object, /) -> Expr: ...
     def bounds(self, formula: object, /) -> tuple[int | None, int | None]: ...
 
+@final
+class Native:
+    def call(self, arguments: tuple[Any, ...], /) -> Any: ...
+    def describe(
+        self,
+    ) -> tuple[str, str, str, list[tuple[str, str, bool, bool]], str | None, bool]: ...
+
+_Refusal: TypeAlias = tuple[
+    str, Literal["RAW", "WAR", "WAW"] | None, str | None, list[tuple[str, int]] | None
+]
+
+@final
+class Schedule:
+    def __new__(cls, request: Request, /) -> Schedule: ...
+    def step(self, step: str, names: Sequence[str], /, *numbers: int) -> _Refusal | None: ...
+    def loops(self) -> list[str]: ...
+    def automatically(self) -> list[str]: ...
+    def text(self, as_c: bool, /) -> str: ...
+    def compile(self) -> Native: ...
+
+def compile(request: Request, /) -> Native: ...
+def optimise(
+    request: Request, /
+) -> tuple[str | None, list[tuple[str, list[str], str | None, str | None]]]: ...
 def prove(claim: object, assume: object, z3: bool, /) -> _Answer: ...
 def simplify(formula: object, assume: object, /) -> Expr: ...
 def extreme(a: object, b: object, is_greatest: bool, /) -> Expr: ...
@@ -70,7 +96,8 @@ def analyse(
     command: str,
     name: bytes,
     text: str | None,
-    lists: tuple[Sequence[str], ...],
+    lists: Sequence[Sequence[str]],
+    checks: Sequence[str],
     strict: bool,
     timeout: float,
     line: int,

@@ -4,17 +4,13 @@ A source is a path, or text. A string is a path if it is one line that ends in .
 """
 
 import os
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from typing import Any
 
 from . import onnx
 from ._core import Error, analyse
 from ._reports import Checked, R, Report, Strings, report_of, strings_of
-
-Source: TypeAlias = str | os.PathLike[str]
-Paths: TypeAlias = Source | Sequence[Source]
-Language: TypeAlias = Literal["c", "te"]
+from ._request import Language, Paths, Source, expect_defined, locate, paths_of
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,21 +34,6 @@ class Reports(list[R]):
         return "\n".join(map(repr, self))
 
 
-def _paths(value: Paths) -> Sequence[str]:
-    paths = [value] if isinstance(value, str | os.PathLike) else value
-    return [os.fspath(path) for path in paths]
-
-
-def _locate(source: Source, language: Language) -> tuple[bytes, str | None]:
-    if language not in ("c", "te"):
-        raise Error(f"the language is 'c' or 'te', not {language!r}")
-    if isinstance(source, str) and (
-        "\n" in source or not source.lower().endswith((".c", ".h", ".te"))
-    ):
-        return f"source.{language}".encode(), source
-    return os.fsencode(source), None
-
-
 def _run(
     command: str,
     kind: type[R],
@@ -65,19 +46,17 @@ def _run(
 ) -> Reports[R]:
     if iteration and not line:
         raise Error("`iteration` needs `line`, to say of which loop")
-    strings = tuple(map(strings_of, lists))
+    *strings, checks = map(strings_of, lists)
     reports = Reports[R]()
     for data, text in analyse(
-        command, *source, strings, strict, timeout or 0, line or 0, iteration
+        command, *source, strings, checks, strict, timeout or 0, line or 0, iteration
     ):
         reports.append(report_of(kind, data, text))
-    where = os.fsdecode(source[0])
-    for name in strings[0]:
-        if not line and all(report.name != name for report in reports):
-            raise Error(f"no function `{name}` is defined in {where}")
+    if not line:
+        expect_defined(strings[0], [report.name for report in reports], source[0])
     if len(reports) == 0:
         cause = f"no statement starts on line {line}" if line else "there is no function to check"
-        raise Error(f"{where}: {cause}")
+        raise Error(f"{os.fsdecode(source[0])}: {cause}")
     return reports
 
 
@@ -110,8 +89,8 @@ def check(
             raise Error("a model takes only `assume` and `timeout` here")
         return Reports[Checked]([onnx.check(source, assume=assume, timeout=timeout)])
     assert isinstance(source, str | os.PathLike)
-    lists = (function, shape, assume, writes, clang_flags, _paths(contracts), checks)
-    return _run("check", Checked, _locate(source, language), lists, timeout, strict)
+    lists = (function, shape, assume, writes, clang_flags, paths_of(contracts), checks)
+    return _run("check", Checked, locate(source, language), lists, timeout, strict)
 
 
 def bounds(
@@ -128,8 +107,8 @@ def bounds(
     timeout: float | None = None,
 ) -> Reports[Bounds]:
     """What is read and written: in all, by the statement on `line`, or by one iteration of it."""
-    lists = (function, shape, assume, (), clang_flags, _paths(contracts), ())
-    return _run("bounds", Bounds, _locate(source, language), lists, timeout, False, line, iteration)
+    lists = (function, shape, assume, (), clang_flags, paths_of(contracts), ())
+    return _run("bounds", Bounds, locate(source, language), lists, timeout, False, line, iteration)
 
 
 def deps(
@@ -144,5 +123,5 @@ def deps(
     timeout: float | None = None,
 ) -> Reports[Dependences]:
     """The hazards between statements, and which loops are parallel."""
-    lists = (function, shape, assume, (), clang_flags, _paths(contracts), ())
-    return _run("deps", Dependences, _locate(source, language), lists, timeout)
+    lists = (function, shape, assume, (), clang_flags, paths_of(contracts), ())
+    return _run("deps", Dependences, locate(source, language), lists, timeout)

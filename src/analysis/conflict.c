@@ -82,6 +82,11 @@ static es_expr is_zero_in_digits(splitter *s, es_expr difference) {
   return es_compare_with_zero(cx, ES_TERM_EQ, difference);
 }
 
+es_expr es_is_same_offset(const es_symbols *symbols, const es_path *path, es_expr a, es_expr b) {
+  es_ctx *cx = symbols->arena->cx;
+  return is_zero_in_digits(&(splitter){cx, symbols, path, MAX_DIGITS}, es_sub(cx, a, b));
+}
+
 static es_expr same_place(es_analysis *analysis, es_pairing *pairing, const es_access *a,
                           const es_access *b) {
   es_ctx *cx = analysis->symbols.arena->cx;
@@ -93,10 +98,9 @@ static es_expr same_place(es_analysis *analysis, es_pairing *pairing, const es_a
     pairing->path = es_path_made_inexact(analysis->symbols.arena, pairing->path);
   for (size_t i = 0; i < (by_dimension ? a->var->rank : flat[0] && flat[1]); i++) {
     es_expr later = es_rewrite(&pairing->to_later, by_dimension ? b->indices[i] : flat[1]);
-    splitter s = {cx, &analysis->symbols, pairing->path, MAX_DIGITS};
-    meets =
-        es_and(cx, meets,
-               is_zero_in_digits(&s, es_sub(cx, by_dimension ? a->indices[i] : flat[0], later)));
+    meets = es_and(cx, meets,
+                   es_is_same_offset(&analysis->symbols, pairing->path,
+                                     by_dimension ? a->indices[i] : flat[0], later));
   }
   return meets;
 }

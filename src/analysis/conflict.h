@@ -17,6 +17,9 @@ typedef struct {
 es_pairing es_pair(es_analysis *analysis, const es_access *first, const es_access *second,
                    const es_loop *carrier);
 
+/* That a == b on the path, split into digits where sizes are strides. */
+es_expr es_is_same_offset(const es_symbols *symbols, const es_path *path, es_expr a, es_expr b);
+
 /* Whether they name the same variable, and one of them writes. */
 static inline bool es_may_conflict(const es_access *a, const es_access *b) {
   return a->var == b->var && a->region == b->region && (a->is_write || b->is_write);

@@ -161,9 +161,6 @@ es_value es_value_choose(es_walker *w, es_expr condition, es_value a, es_value b
 es_value es_resolve(es_walker *w, es_value value, es_scalar type);
 /* The same if the path has resolved it already, so that a test of it speaks of later uses too. */
 es_value es_as_resolved_before(const es_walker *w, es_value value, es_scalar type);
-static inline bool es_range_is_within(es_range inner, es_range outer) {
-  return inner.lo >= outer.lo && inner.hi <= outer.hi;
-}
 /* Pointers wrap around like 64-bit integers. */
 static inline es_scalar es_arithmetic_type(es_scalar type) {
   return type == ES_POINTER ? ES_INT64 : type;

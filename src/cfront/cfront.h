@@ -41,6 +41,9 @@ typedef struct es_c_function {
   ES_VECTOR(es_project_file) other_files; /* Those that define its callees. */
   ES_VECTOR(const char *) bodiless;       /* The callees that it knows only by their contracts. */
   bool uses_vectors;
+  /* If it has a reason: what the function does that the IR, though sound for checks, leaves out. */
+  es_doubt omission;
+  size_t body_offset; /* Of the byte after its opening brace; 0 unless `source` spells that out. */
 } es_c_function;
 
 es_programs es_read_c(es_ctx *cx, const es_source *source, const es_read_options *options,

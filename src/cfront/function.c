@@ -204,6 +204,18 @@ es_cursors es_lower_begin_body(es_lowering *l) {
   return (es_cursors){0};
 }
 
+static size_t offset_after_brace(es_lowering *l) {
+  es_cursors children = es_unit_children(l->unit, l->definition);
+  for (size_t i = 0; i < children.count; i++) {
+    size_t offset = 0;
+    if (children.at[i].kind == CXCursor_CompoundStmt &&
+        es_unit_holds(l->unit, children.at[i], &offset) && offset < l->unit->source->size &&
+        l->unit->source->text[offset] == '{')
+      return offset + 1;
+  }
+  return 0;
+}
+
 static void lower_body(function *f) {
   es_lowering *l = &f->lowering;
   es_lower_find_assignments(l);
@@ -243,6 +255,7 @@ static es_program *attempt(es_unit *unit, CXCursor definition, bool is_chosen,
   if (es_failed(unit->cx)) return NULL;
   program->span = span_of_name(l, definition);
   program->origin = whole->origin;
+  whole->origin->body_offset = offset_after_brace(l);
 
   read_contract(&f);
   if (es_failed(unit->cx) || (!is_chosen && !f.declares_extent &&

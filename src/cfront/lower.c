@@ -18,6 +18,12 @@ void es_lower_at(es_lowering *l, CXCursor cursor) {
   es_program_set_place(l->program, es_lower_span(l, cursor));
 }
 
+void es_lower_omits(es_lowering *l, CXCursor cursor, const char *format, const char *name) {
+  es_doubt *omission = &l->whole->origin->omission;
+  if (!omission->reason)
+    *omission = (es_doubt){es_lower_span(l, cursor), es_format(l->cx, format, name)};
+}
+
 void es_lower_emit(es_lowering *l, es_ir_stmt *s) { es_ir_append(l->program, l->block, s); }
 
 es_ir_var *es_lower_declare_first(es_lowering *l, es_ir_stmt *block, es_ir_expr *value) {

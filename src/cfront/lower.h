@@ -128,6 +128,8 @@ typedef struct es_lowering {
 es_span es_lower_span(es_lowering *l, CXCursor cursor);
 void es_lower_at(es_lowering *l, CXCursor cursor);
 void es_lower_emit(es_lowering *l, es_ir_stmt *s);
+/* Records the function's omission, unless it has one. `format` has one %s. */
+void es_lower_omits(es_lowering *l, CXCursor cursor, const char *format, const char *name);
 /* Declares a scalar at the start of a block that has been begun. */
 es_ir_var *es_lower_declare_first(es_lowering *l, es_ir_stmt *block, es_ir_expr *value);
 /* Makes a new block receive what is emitted, and returns the one that did. */

@@ -150,6 +150,8 @@ static bool lower_named(es_c_call *c) {
        may_be_simd =
            may_be_library && (is_from_system || c->is_built_in || *c->name == '_' || has_vector(c));
   if (may_be_library && (es_lower_math(c) || es_lower_library(c))) return true;
+  if (!has_body || is_intrinsic)
+    es_lower_omits(c->l, c->cursor, "it calls `%s`, whose body it does not have", c->name);
   if (may_be_simd && (es_lower_simd_access(c) || es_lower_simd_value(c))) return true;
   if (!is_intrinsic && es_lower_inline(c)) return true;
   c->l->whole->calls_unseen_code |=

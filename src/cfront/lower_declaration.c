@@ -132,6 +132,8 @@ void es_lower_static(es_lowering *l, es_c_variable *v) {
        is_size = es_is_integer(es_c_scalar(l->unit, v->type));
   bool is_fixed =
       es_lower_is_read_only(l, v->type) || (is_size && is_initialised && is_never_assigned(l, v));
+  if (!is_fixed || !is_initialised)
+    es_lower_omits(l, v->declaration, "`%s` lives outside the call", v->name);
   if (is_size && !is_fixed && is_named_by_caller(l, v) && !es_lower_has_learnt(l, v, false)) {
     v->is_input = true;
     es_lower_input(l, v);

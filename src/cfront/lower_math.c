@@ -51,6 +51,8 @@ bool es_lower_math(es_c_call *c) {
   es_scalar first = es_c_type_of(l->unit, es_call_argument(c, 0));
   if (!(ES_IS_AMONG(name, "abs", "labs", "llabs") ? es_is_signed : es_is_floating)(first))
     return false;
+  if (ES_IS_AMONG(name, "ldexp", "scalbn"))
+    es_lower_omits(l, c->cursor, "the IR only approximates `%s`", c->name);
   es_ir_exprs args = es_lower_arguments(c);
   if (args.count == c->count) c->value = es_lower_convert(l, build_math(l, name, args), result);
   return true;

@@ -215,6 +215,7 @@ static void lower_by_kind(es_lowering *l, CXCursor cursor) {
   } else if (kind == CXCursor_SwitchStmt && children.count == 2) {
     es_lower_switch(l, at[0], at[1]);
   } else if (kind == CXCursor_GCCAsmStmt && has_only_empty_assembly(l)) {
+    es_lower_omits(l, cursor, "it has `%s`", "asm");
     for (size_t i = 0; i < children.count; i++) es_lower_discard(l, at[i]);
   } else if (is_hinted_loop || (kind == CXCursor_LabelStmt && children.count == 1)) {
     es_lower_stmt(l, at[0]);

@@ -18,6 +18,7 @@ struct es_ir_var {
   es_ir_expr **extents;       /* NULL if they are not known. */
   es_ir_expr **inner_extents; /* Of C's `a[][n]`: those that are known, and NULL for the first. */
   bool is_declared;           /* The extents are part of the contract, though it is no parameter. */
+  bool is_inferred;           /* The extents are only what the program was seen to need. */
   bool must_be_written, is_scratch;
   es_ir_expr *lowest, *highest; /* What its elements hold at first, or NULL. */
 
@@ -144,6 +145,11 @@ struct es_ir_stmt {
   const char *reason; /* Also, unless NULL, the words for a call that breaks its contract. */
   es_bytes_action action;
   bool on_stack;
+  /* For the C that is emitted of a `for`. They do not change what it means, and are not printed. */
+  struct {
+    es_ir_exprs prefetches; /* Pointers, to which each iteration applies. */
+    bool is_unrolled, is_uneven;
+  } hints;
 };
 
 #define ES_ATOMIC_LOCK "atomic"

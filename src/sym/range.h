@@ -22,6 +22,9 @@ static inline es_range es_range_of(es_wide lo, es_wide hi) {
 }
 static inline bool es_range_has_lo(es_range r) { return r.lo > -ES_UNBOUNDED; }
 static inline bool es_range_has_hi(es_range r) { return r.hi < ES_UNBOUNDED; }
+static inline bool es_range_is_within(es_range inner, es_range outer) {
+  return inner.lo >= outer.lo && inner.hi <= outer.hi;
+}
 static inline bool es_range_holds(es_range r, es_wide value) {
   return r.lo <= value && value <= r.hi;
 }

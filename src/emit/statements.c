@@ -1,0 +1,207 @@
+/* Statements, their layout, and the names of variables. */
+#include <ctype.h>
+#include <string.h>
+
+#include "emit/writer.h"
+#include "ir/contract.h"
+#include "ir/flow.h"
+
+enum { WIDTH = 100, MAX_STACK_BYTES = 16 << 10 };
+
+/* The space before `limit` that lies in the fewest brackets; 0 if there is none. */
+static size_t break_in(const char *text, size_t limit) {
+  size_t best = 0;
+  int depth = 0, best_depth = INT32_MAX;
+  for (size_t i = 0; text[i] && (i <= limit || !best); i++) {
+    depth += (text[i] == '(' || text[i] == '[') - (text[i] == ')' || text[i] == ']');
+    if (text[i] == ' ' && i > limit / 3 && strchr(",+-*/=&|?:;", text[i - 1]) &&
+        depth <= best_depth) {
+      best = i;
+      best_depth = depth;
+    }
+  }
+  return best;
+}
+
+void es_c_line(es_c_writer *w, const char *format, ...) {
+  va_list args;
+  va_start(args, format);
+  const char *text = es_vformat(w->cx, format, args);
+  va_end(args);
+  for (int margin = 2 * w->indent;; margin = 2 * w->indent + 4) {
+    size_t room = margin < WIDTH - 40 ? (size_t)(WIDTH - margin) : 40, length = strlen(text);
+    size_t end = length > room && break_in(text, room) ? break_in(text, room) : length;
+    es_text_printf(&w->text, "%*s%.*s\n", margin, "", (int)end, text);
+    if (end == length) return;
+    text += end + 1;
+  }
+}
+
+const char *es_c_identifier(es_ctx *cx, const char *name) {
+  static const char reserved[] =
+      " auto break case char const continue default do double else enum extern float for goto if "
+      "inline int"
+      " long register restrict return short signed sizeof static struct switch typedef union "
+      "unsigned void"
+      " volatile while asm typeof bool true false nullptr constexpr alignas alignof linux unix ";
+  es_text text = {.arena = &cx->keep};
+  if (!*name || isdigit((unsigned char)*name) || *name == '_' || !strncmp(name, "es_", 3) ||
+      !strncmp(name, "ES_", 3) || !strncmp(name, "omp_", 4) ||
+      strstr(reserved, es_format(cx, " %s ", name)))
+    es_text_add(&text, "v_");
+  for (; *name; name++)
+    es_text_add_bytes(&text,
+                      (unsigned char)*name < 128 && isalnum((unsigned char)*name) ? name : "_", 1);
+  return es_text_string(&text);
+}
+
+static bool is_in_scope(const es_c_writer *w, const char *name) {
+  for (size_t i = 0; i < w->in_scope.count; i++)
+    if (strcmp(w->in_scope.at[i], name) == 0) return true;
+  return false;
+}
+
+const char *es_c_declare(es_c_writer *w, const es_ir_var *var) {
+  const char *stem = es_c_identifier(w->cx, var->name), *name = stem;
+  for (int number = 2; is_in_scope(w, name) && !es_failed(w->cx); number++)
+    name = es_format(w->cx, "%s%d", stem, number);
+  ES_PUSH(&w->cx->keep, w->in_scope, name);
+  return w->names[var->id] = name;
+}
+
+const char *es_c_size(es_c_writer *w, const es_ir_var *buffer, const char *type, int factor) {
+  es_text text = {.arena = &w->cx->keep};
+  es_text_printf(&text, "(%s)%d", type, factor);
+  w->is_exact = true;
+  for (size_t i = 0; i < buffer->rank; i++)
+    es_text_printf(&text, " * (%s)%s", type, es_c_expr(w, buffer->extents[i], ES_BINDS_CALL));
+  w->is_exact = false;
+  return es_text_string(&text);
+}
+
+static bool is_of_parameters(const es_ir_expr *e) {
+  for (size_t i = 0; i < e->count; i++)
+    if (!is_of_parameters(e->operands[i])) return false;
+  return !e->var || e->var->is_parameter;
+}
+
+static void declare_array(es_c_writer *w, const es_ir_var *array) {
+  es_wide count = 1;
+  for (size_t i = 0; i < array->rank; i++) {
+    const es_ir_expr *extent = array->extents[i];
+    count =
+        es_saturating_mul(count, extent->kind == ES_IR_INT ? extent->integer : MAX_STACK_BYTES + 1);
+    if (!is_of_parameters(extent))
+      w->obstacle = es_format(w->cx, "the size of `%s` changes as the loops run", array->name);
+  }
+  const char *type = es_c_type_name(array->type.scalar), *name = es_c_declare(w, array);
+  if (count <= MAX_STACK_BYTES / es_bytes_of(array->type.scalar)) {
+    es_c_line(w, "_Alignas(64) %s %s[%d];", type, name, count > 0 ? (int)count : 1);
+    return;
+  }
+  es_c_line(w, "%s *__restrict %s = (void *)(es_scratch + es_at[%zu]%s);", type, name,
+            w->scratch.count, w->is_in_team ? " + es_thread() * es_share" : "");
+  ES_PUSH(&w->cx->keep, w->scratch, (es_ir_var *)array);
+}
+
+static void declare(es_c_writer *w, const es_ir_stmt *s) {
+  if (s->var->is_buffer) {
+    declare_array(w, s->var);
+    return;
+  }
+  const char *value = s->value ? es_format(w->cx, " = %s", es_c_whole_expr(w, s->value)) : "";
+  es_c_line(w, "%s %s%s;", es_c_type(w->out, s->var->type), es_c_declare(w, s->var), value);
+}
+
+static void inside(es_c_writer *w, const es_ir_stmt *body) {
+  size_t in_scope = w->in_scope.count;
+  w->indent++;
+  if (body && body->kind != ES_IR_BLOCK) es_c_statement(w, body);
+  for (size_t i = 0; body && i < body->statements.count; i++)
+    es_c_statement(w, body->statements.at[i]);
+  w->indent--;
+  w->in_scope.count = in_scope;
+}
+
+/* The parallel loops directly inside each other whose bounds name none of their counters. */
+static int count_team(const es_ir_stmt *first) {
+  int count = 1;
+  for (const es_ir_stmt *loop = first; loop->body->statements.count == 1; count++) {
+    loop = loop->body->statements.at[0];
+    if (loop->kind != ES_IR_FOR || loop->mode != ES_PARALLEL) return count;
+    for (const es_ir_stmt *outer = first; outer != loop; outer = outer->body->statements.at[0])
+      if (es_ir_mentions(loop->start, outer->var) || es_ir_mentions(loop->stop, outer->var))
+        return count;
+  }
+  return count;
+}
+
+static void open_team(es_c_writer *w, const es_ir_stmt *loop) {
+  int count = count_team(loop);
+  w->out->has_threads = w->is_in_team = true;
+  es_c_line(w, "ES_PARALLEL(schedule(%s)%s%s)", loop->hints.is_uneven ? "dynamic" : "static",
+            count > 1 ? es_format(w->cx, " collapse(%d)", count) : "",
+            loop->when ? es_format(w->cx, " if(%s)", es_c_whole_expr(w, loop->when)) : "");
+}
+
+static void write_loop(es_c_writer *w, const es_ir_stmt *loop) {
+  const char *transposition = es_c_transposition(w, loop);
+  if (transposition) {
+    es_c_line(w, "%s;", transposition);
+    return;
+  }
+  bool was_in_team = w->is_in_team, unrolls = loop->hints.is_unrolled &&
+                                              loop->stop->kind == ES_IR_INT &&
+                                              loop->mode == ES_SERIAL;
+  size_t in_scope = w->in_scope.count;
+  if (loop->mode == ES_PARALLEL && !was_in_team) open_team(w, loop);
+  w->out->has_unrolling |= unrolls;
+  const char *start = es_c_whole_expr(w, loop->start),
+             *stop = es_c_expr(w, loop->stop, ES_BINDS_SUM), *name = es_c_declare(w, loop->var);
+  es_c_line(w, "%sfor (es_long %s = %s; %s < %s; %s++) {", unrolls ? "ES_UNROLL " : "", name, start,
+            name, stop, name);
+  w->indent++;
+  for (size_t i = 0; i < loop->hints.prefetches.count; i++) {
+    const es_ir_expr *pointer = loop->hints.prefetches.at[i];
+    w->out->has_prefetches = true;
+    es_c_line(w, "es_prefetch(%s, %s, %d);", w->names[pointer->operands[0]->var->id],
+              es_c_whole_expr(w, pointer->operands[1]), pointer->amount);
+  }
+  w->indent--;
+  inside(w, loop->body);
+  es_c_line(w, "}");
+  w->in_scope.count = in_scope;
+  w->is_in_team = was_in_team;
+}
+
+static void write_if(es_c_writer *w, const es_ir_stmt *s) {
+  es_c_line(w, "if (%s) {", es_c_whole_expr(w, s->condition));
+  inside(w, s->then);
+  if (s->otherwise) es_c_line(w, "} else {");
+  inside(w, s->otherwise);
+  es_c_line(w, "}");
+}
+
+void es_c_statement(es_c_writer *w, const es_ir_stmt *s) {
+  if (es_failed(w->cx)) return;
+  const char *value =
+      s->kind == ES_IR_STORE || s->kind == ES_IR_RETURN ? es_c_whole_expr(w, s->value) : NULL;
+  switch (s->kind) {
+  case ES_IR_BLOCK:
+    es_c_line(w, "{");
+    inside(w, s);
+    es_c_line(w, "}");
+    break;
+  case ES_IR_LET: declare(w, s); break;
+  case ES_IR_STORE:
+    if (s->target->type.lanes > 1)
+      es_c_line(w, "%s;", es_c_vector_store(w, s->target, value));
+    else
+      es_c_line(w, "%s = %s;", es_c_whole_expr(w, s->target), value);
+    break;
+  case ES_IR_IF: write_if(w, s); break;
+  case ES_IR_FOR: write_loop(w, s); break;
+  case ES_IR_RETURN: es_c_line(w, "*es_result = %s;", value); break;
+  default: w->obstacle = "a statement has no form in C";
+  }
+}

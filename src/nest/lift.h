@@ -1,0 +1,12 @@
+/* From loop IR to a nest. */
+#ifndef ES_NEST_LIFT_H
+#define ES_NEST_LIFT_H
+
+#include "nest/nest.h"
+
+/* Fills in the rest of a schedule that has its context, arena, program and options. The program
+ * must have passed es_check. Returns where and why the program is no nest; the reason is NULL if it
+ * is one. */
+es_doubt es_lift(es_schedule *s);
+
+#endif

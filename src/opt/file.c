@@ -1,0 +1,152 @@
+/* The file that is written: the new functions, and then the source with a call at the top of each
+ * old one. So the signatures, and the loops to fall back on, are the user's own text. */
+#include <ctype.h>
+#include <string.h>
+
+#include "cfront/cfront.h"
+#include "nest/lower.h"
+#include "nest/touches.h"
+#include "opt/opt.h"
+
+static const char *plain_name(es_ctx *cx, const char *name) {
+  es_text text = {.arena = &cx->keep};
+  for (; *name; name++)
+    es_text_add_bytes(&text,
+                      (unsigned char)*name < 128 && isalnum((unsigned char)*name) ? name : "_", 1);
+  return es_text_string(&text);
+}
+
+static const bool *written_parameters(es_schedule *s) {
+  es_ir_vars all = s->program->parameters;
+  bool *is_written = ES_NEW(s->arena, bool, all.count + 1);
+  for (size_t i = 0; is_written && i < all.count; i++)
+    for (size_t j = 0; j < s->parameters.count; j++)
+      is_written[i] |= s->parameters.at[j]->parameter == all.at[i] &&
+                       (es_uses_of(s->original, s->parameters.at[j]) & ES_IS_WRITTEN);
+  return is_written;
+}
+
+static const char *argument_name(es_schedule *s, size_t position) {
+  const char *name = s->program->parameters.at[position]->name;
+  if (s->program->origin) return name;
+  const char *identifier = es_c_identifier(s->cx, name);
+  return strcmp(identifier, name) == 0 ? name : es_format(s->cx, "es_%zu_%s", position, identifier);
+}
+
+static const char *arguments_of(es_schedule *s, const bool *is_written) {
+  es_text text = {.arena = s->arena};
+  es_ir_vars all = s->program->parameters;
+  for (size_t i = 0; i < all.count; i++)
+    es_text_printf(&text, "%s%s%s", i ? ", " : "",
+                   all.at[i]->is_buffer
+                       ? (!is_written || is_written[i] ? "(void *)" : "(const void *)")
+                   : all.at[i]->type.scalar == ES_UINT64 ? "(es_long)"
+                                                         : "",
+                   argument_name(s, i));
+  if (s->result) es_text_printf(&text, "%s&es_result", all.count ? ", " : "");
+  return es_text_string(&text);
+}
+
+static const char *call_of(es_schedule *s, const char *name, const bool *is_written) {
+  const char *arguments = arguments_of(s, is_written);
+  if (!s->result) return es_format(s->cx, "\n    if (%s(%s)) return;", name, arguments);
+  return es_format(s->cx,
+                   "\n    {\n        %s es_result;\n        if (%s(%s)) return es_result;\n    }",
+                   es_c_type_name(s->result->type), name, arguments);
+}
+
+/* Loop IR has no text to fall back on, so its own loops are emitted too. */
+static const char *add_entry(es_c_file_draft *draft, es_schedule *s, const char *name,
+                             const char *fast_call) {
+  const char *obstacle = NULL, *plain = es_format(s->cx, "es_plain_%s", name);
+  es_schedule as_written = *s;
+  as_written.facts = NULL; /* It runs where the contract does not hold. */
+  const es_program *program = es_lower_nest(&as_written, s->original);
+  const char *text =
+      program ? es_emit_function(&draft->output, program, (es_c_entry){plain}, &obstacle) : NULL;
+  if (!text) return obstacle ? obstacle : "memory ran out";
+  es_text_printf(&draft->functions, "%s%s kernel_%s(", text,
+                 s->result ? es_c_type_name(s->result->type) : "void", name);
+  es_ir_vars all = s->program->parameters;
+  for (size_t i = 0; i < all.count; i++)
+    es_text_printf(&draft->functions, "%s%s %s%s", i ? ", " : "",
+                   es_c_type_name(all.at[i]->type.scalar), all.at[i]->is_buffer ? "*" : "",
+                   argument_name(s, i));
+  es_text_printf(
+      &draft->functions,
+      "%s) {%s%s\n    __builtin_trap(); /* There is no memory for its temporaries. */\n}\n",
+      all.count ? "" : "void", fast_call, call_of(s, plain, NULL));
+  return NULL;
+}
+
+const char *es_add_function(es_c_file_draft *draft, es_schedule *s, const es_program *fast) {
+  es_ctx *cx = s->cx;
+  const char *obstacle = NULL, *stem = plain_name(cx, s->program->name), *call = "";
+  const char *name =
+      es_format(cx, "es_fast%s_%s",
+                draft->calls.count ? es_format(cx, "%zu", draft->calls.count + 1) : "", stem);
+  const bool *is_written = written_parameters(s);
+  draft->functions.arena = &cx->keep;
+  if (fast && is_written) {
+    const char *text =
+        es_emit_function(&draft->output, fast, (es_c_entry){name, is_written}, &obstacle);
+    if (!text) return obstacle ? obstacle : "memory ran out";
+    es_text_add(&draft->functions, text);
+    call = call_of(s, name, is_written);
+  }
+  if (!s->program->origin) return add_entry(draft, s, stem, call);
+  ES_PUSH(&cx->keep, draft->calls, (es_insertion){s->program->origin->body_offset, call});
+  return NULL;
+}
+
+/* The new loops have the values that the macros had, so the old ones must have them too. */
+static void add_macros(es_text *text, es_strings flags) {
+  for (size_t i = 0; i < flags.count; i++) {
+    if (strncmp(flags.at[i], "-D", 2) != 0 || (!flags.at[i][2] && i + 1 == flags.count)) continue;
+    const char *definition = flags.at[i][2] ? flags.at[i] + 2 : flags.at[++i];
+    int name = (int)strcspn(definition, "=(\r\n"), head = (int)strcspn(definition, "=\r\n");
+    const char *value = definition[head] == '=' ? definition + head + 1 : "1";
+    es_text_printf(text, "#undef %.*s\n#define %.*s %.*s\n", name, definition, head, definition,
+                   (int)strcspn(value, "\r\n"), value);
+  }
+}
+
+static void add_source(es_text *text, es_c_file_draft *draft, const es_source *source) {
+  size_t done = strncmp(source->text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+  for (size_t left = draft->calls.count; left; left--) {
+    es_insertion *next = NULL;
+    for (size_t i = 0; i < draft->calls.count; i++)
+      if (draft->calls.at[i].offset > done && (!next || draft->calls.at[i].offset < next->offset))
+        next = &draft->calls.at[i];
+    if (!next) break;
+    es_text_add_bytes(text, source->text + done, next->offset - done);
+    es_text_add(text, next->text);
+    done = next->offset;
+  }
+  es_text_add_bytes(text, source->text + done, source->size - done);
+}
+
+const char *es_finish_file(es_c_file_draft *draft, const es_program *program) {
+  static const char *const flags[ES_TARGET_COUNT] = {"", "", " -march=x86-64-v3",
+                                                     " -march=x86-64-v4", ""};
+  es_ctx *cx = draft->output.cx;
+  es_text text = {.arena = &cx->keep};
+  if (draft->functions.length) {
+    bool is_fast = draft->output.fast_math;
+    es_text_printf(&text,
+                   "/* Written by everyshape %s for %s. Change the source, not this file.\n"
+                   " * Compile it with GCC or Clang: -O3%s -fopenmp -ffp-contract=%s\n * %s */\n",
+                   es_version(), es_target_name(draft->target), flags[draft->target],
+                   is_fast ? "fast" : "off",
+                   is_fast ? "Sums may be reordered, and exp, log, tanh and erf are within 3 ULP."
+                           : "Its results are then those of the source, bit for bit.");
+    es_text_printf(&text, "%s\n%s", es_emit_prelude(&draft->output),
+                   es_text_string(&draft->functions));
+  }
+  if (program->origin && draft->functions.length)
+    es_text_add(&text,
+                "/* The source. A function runs its own loops where the new ones decline. */\n");
+  if (program->origin) add_macros(&text, program->origin->flags);
+  if (program->origin) add_source(&text, draft, program->origin->source);
+  return es_failed(cx) ? NULL : es_text_string(&text);
+}

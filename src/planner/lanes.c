@@ -1,0 +1,80 @@
+/* Innermost loops as vectors. */
+#include "planner/planner.h"
+
+/* A sum that costs less than this waits for its additions, unless it has four vectors. */
+enum { CHEAP_SUM = 16, DEAR_BODY = 20 };
+
+static const es_nest *vectorised(es_planner *p, const es_path *at, const es_nest *loop,
+                                 bool *is_sum) {
+  es_schedule *s = p->s;
+  es_touches touches = es_touches_of(s, loop);
+  size_t strided =
+      es_count_motions(s, touches, loop, ES_SKIPS) + es_count_motions(s, touches, loop, ES_JUMPS);
+  size_t cost = es_cost_of_nest(loop);
+  int32_t lanes = es_lanes_for(s, loop);
+  if (strided && (cost < DEAR_BODY * strided || !s->options.fast_math))
+    return es_refuse(s, "its elements are not contiguous");
+  *is_sum = false;
+  for (size_t i = 0; i < touches.count; i++)
+    *is_sum |=
+        touches.at[i].is_write && !touches.at[i].is_private && !touches.at[i].element->array->rank;
+  if (*is_sum) return es_vectorised_sum(s, at, loop, lanes, cost < CHEAP_SUM ? 4 : 2);
+  return es_vectorised(s, at, loop, lanes);
+}
+
+bool es_may_be_vectorised(es_planner *p, const es_path *at, const es_nest *loop) {
+  bool is_sum = false;
+  return vectorised(p, at, loop, &is_sum) != NULL;
+}
+
+/* An element that a loop which may be empty updates is held only where it is not. */
+static const es_nest *with_sums_held(es_planner *p, const es_path *at, const es_nest *loop) {
+  es_schedule *s = p->s;
+  es_expr runs = es_decided(s, at, es_lt(s->cx, loop->start, loop->stop));
+  const es_path *inside = es_knowing(s, at, runs);
+  const es_nest *alone = ES_SEQUENCE(s, loop), *held = es_hold_accumulators(p, inside, alone);
+  if (held == alone) return NULL;
+  p->is_team_closed = true;
+  return es_nest_if(s, runs, es_plan_nest(p, inside, es_tidied(s, held)), NULL);
+}
+
+const es_nest *es_plan_innermost(es_planner *p, const es_path *at, const es_nest *loop) {
+  es_schedule *s = p->s;
+  const es_nest *n = loop->kind == ES_NEST_LOOP ? with_sums_held(p, at, loop) : loop;
+  if (n) return n;
+  es_peeled peeled =
+      p->is_modest || loop->is_tile ? (es_peeled){0} : es_peeled_borders(s, at, loop);
+  bool is_peeled = peeled.inside && peeled.inside->kind == ES_NEST_LOOP &&
+                   !es_is_const(es_room_for(s, at, loop)),
+       is_sum = false;
+  n = vectorised(p, at, is_peeled ? peeled.inside : loop, &is_sum);
+  if (is_peeled) es_note_step(p, loop, "peel the borders of `%s`", loop->stem);
+  if (n)
+    es_note_step(p, loop, "vectorise `%s`%s", loop->stem,
+                 is_sum ? ", with a sum for each lane" : "");
+  else
+    es_note_refusal(p, loop, "vectorise");
+  if (is_peeled) return ES_SEQUENCE(s, peeled.before, n ? n : peeled.inside, peeled.after);
+  return n ? n : loop;
+}
+
+typedef struct {
+  int32_t lanes;
+  bool is_refused;
+} finishing;
+
+static const es_nest *finish(es_editor *editor, const es_nest *old, const es_nest *n) {
+  finishing *f = editor->data;
+  if (!n->is_tile) return n;
+  n = es_in_mode(editor->s, n, ES_UNROLLED);
+  const es_nest *vectors =
+      es_nest_depth(old) == 1 ? es_vectorised(editor->s, editor->at, n, f->lanes) : n;
+  f->is_refused |= !vectors && !es_any_calc(n, es_may_trap, NULL);
+  return vectors ? vectors : n;
+}
+
+const es_nest *es_finish_tiles(es_planner *p, const es_path *at, const es_nest *n, int32_t lanes) {
+  finishing f = {lanes};
+  n = es_edit(&(es_editor){p->s, .nest = finish, .data = &f, .at = at, .follows_facts = true}, n);
+  return f.is_refused ? NULL : n;
+}

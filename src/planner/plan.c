@@ -1,0 +1,198 @@
+/* The order in which the strategies are tried, from the outermost loop inwards. */
+#include "planner/plan.h"
+
+#include "planner/planner.h"
+
+/* Stores that pay for waking threads; and for a further round, once they are awake. */
+enum { WORK_TO_WAKE = 1 << 17, WORK_OF_A_ROUND = 1 << 15 };
+enum { MAX_TEAM = 2, MAX_SHORT_LOOP = 7, MAX_WRITTEN_OUT_COST = 400 };
+
+const es_nest *es_plan_threads(es_planner *p, const es_path *at, const es_nest *loop, double work) {
+  es_schedule *s = p->s;
+  if (p->is_team_closed || p->is_in_tail || loop->kind != ES_NEST_LOOP) return loop;
+  const es_calc *all = p->team_size ? NULL : es_work_of(s, at, loop);
+  if (all && all->kind == ES_CALC_LITERAL && all->real < work) return loop;
+  const es_nest *threaded = es_threaded(
+      s, at, loop,
+      all && all->kind != ES_CALC_LITERAL ? es_calc_less(s, es_calc_number(s, ES_DOUBLE, work), all)
+                                          : NULL);
+  if (!threaded) {
+    if (!p->team_size) es_note_refusal(p, loop, "parallelise");
+    return loop;
+  }
+  es_note_step(p, loop, "parallelise `%s`%s", loop->stem,
+               all ? ", where there is enough work" : " too");
+  p->team_size++;
+  return threaded;
+}
+
+static bool stays_along(es_schedule *s, const es_touch *touch) {
+  for (const es_trail *t = touch->trail; t; t = t->outer)
+    if (t->nest && t->nest->symbol && es_calc_varies(s, touch->element, t->nest->symbol))
+      return false;
+  return es_innermost_loop(touch->trail) != NULL;
+}
+
+const es_nest *es_hold_accumulators(es_planner *p, const es_path *at, const es_nest *block) {
+  es_touches touches = es_touches_of(p->s, block);
+  for (size_t i = 0; i < touches.count; i++) {
+    const es_touch *t = &touches.at[i];
+    const es_array *array = t->element->array;
+    if (!t->is_write || t->is_private || !array->rank || !stays_along(p->s, t)) continue;
+    const es_nest *held = es_promoted(p->s, at, block, t->element);
+    if (!held) continue;
+    es_note_step(p, t->statement, "hold the element of `%s` in a register", array->name);
+    return es_hold_accumulators(p, at, held);
+  }
+  return block;
+}
+
+static const es_nest *write_out_if_short(es_editor *editor, const es_nest *old, const es_nest *n) {
+  es_planner *p = editor->data;
+  int64_t length = n->kind == ES_NEST_LOOP && !n->is_tile ? es_constant_length(p->s, n) : -1;
+  if (length < 0 || length > MAX_SHORT_LOOP || es_nest_depth(n) > 1 ||
+      (size_t)length * es_cost_of_nest(n) > MAX_WRITTEN_OUT_COST)
+    return n;
+  es_note_step(p, old, "unroll `%s`", n->stem);
+  const es_nest *copies = es_written_out(p->s, n);
+  return copies ? copies : n;
+}
+
+static bool is_uneven(es_schedule *s, const es_nest *n, es_expr counter) {
+  for (size_t i = 0; i < es_nest_child_count(n); i++)
+    if (is_uneven(s, es_nest_child(n, i), counter)) return true;
+  return n->kind == ES_NEST_LOOP && es_bounds_vary(s, n, counter) &&
+         !es_is_const(es_room_for(s, NULL, n));
+}
+
+/* While a row is passed over several times, the memory is idle. The dearest pass fetches ahead. */
+static const es_nest *with_next_row_fetched(es_planner *p, const es_nest *loop) {
+  es_schedule *s = p->s;
+  const es_nest *body = loop->body, *dearest = NULL;
+  size_t passes = 0;
+  for (size_t i = 0; i < body->parts.count; i++) {
+    const es_nest *part = body->parts.at[i];
+    if (part->kind != ES_NEST_LOOP) continue;
+    if (passes++ && (!dearest || es_cost_of_nest(part) > es_cost_of_nest(dearest))) dearest = part;
+  }
+  if (!dearest || es_nest_depth(loop) != 2) return body;
+  es_nest shape = *dearest;
+  es_touches touches = es_touches_of(s, body);
+  for (size_t i = 0; i < touches.count; i++) {
+    const es_calc *element = touches.at[i].element;
+    const es_nest *pass = es_innermost_loop(touches.at[i].trail);
+    bool is_new = pass && pass->stop == dearest->stop && element->array->parameter &&
+                  es_motion_of(s, element, pass) == ES_IS_CONTIGUOUS &&
+                  es_motion_of(s, element, loop) == ES_JUMPS;
+    for (size_t j = 0; j < shape.prefetches.count; j++)
+      is_new &= shape.prefetches.at[j]->array != element->array;
+    if (!is_new) continue;
+    element = es_calc_with_symbol(s, element, pass->symbol, dearest->symbol);
+    ES_PUSH(s->arena, shape.prefetches,
+            es_calc_with_symbol(s, element, loop->symbol, es_plus(s->cx, loop->symbol, 1)));
+  }
+  return es_with_nest(s, body, dearest, es_new_nest(s, shape));
+}
+
+static const es_nest *plan_inside(es_planner *p, const es_path *at, const es_nest *loop) {
+  es_schedule *s = p->s;
+  const es_nest *inner = es_loop_inside(loop);
+  p->is_team_closed |=
+      p->team_size && (p->team_size >= MAX_TEAM || !inner || es_nest_depth(inner) < 2 ||
+                       loop->mode != ES_ON_THREADS || es_bounds_vary(s, inner, loop->symbol));
+  p->depth++;
+  return es_with_body(s, loop,
+                      es_plan_nest(p, es_inside(s, at, loop), with_next_row_fetched(p, loop)));
+}
+
+static const es_nest *plan_loop(es_planner *p, const es_path *at, const es_nest *loop) {
+  es_schedule *s = p->s;
+  const es_nest *n = NULL;
+  if (es_nest_depth(loop) > 1 && !p->is_modest && !p->is_in_tail) {
+    n = es_plan_contraction(p, at, loop);
+    if (!n) n = es_plan_nests_apart(p, at, loop);
+    if (!n) n = es_plan_sweeps(p, at, loop);
+    if (n) return n;
+  }
+  loop = es_with_body(
+      s, loop,
+      es_tidied(s, es_edit(&(es_editor){s, .nest = write_out_if_short, .data = p}, loop->body)));
+  if (loop->kind != ES_NEST_LOOP) return loop;
+  double work = p->depth ? WORK_OF_A_ROUND : WORK_TO_WAKE;
+  if (es_nest_depth(loop) == 1)
+    return es_plan_innermost(p, at, p->depth ? loop : es_plan_threads(p, at, loop, work));
+  if (!p->is_modest && !p->is_in_tail) n = es_plan_layout(p, at, loop);
+  if (n) return n;
+  es_nest shape = *loop;
+  shape.body = es_tidied(s, es_hold_accumulators(p, es_inside(s, at, loop), loop->body));
+  shape.is_uneven = is_uneven(s, loop->body, loop->symbol);
+  loop = es_plan_threads(p, at, es_new_nest(s, shape), work);
+  if (loop->kind != ES_NEST_LOOP) return loop;
+  if (!p->is_modest && !p->is_in_tail) n = es_plan_outer_lanes(p, at, loop);
+  if (!n && !p->is_modest && !p->is_in_tail) n = es_plan_jam(p, at, loop);
+  return n ? n : plan_inside(p, at, loop);
+}
+
+const es_nest *es_plan_nest(es_planner *p, const es_path *at, const es_nest *n) {
+  es_schedule *s = p->s;
+  if (es_failed(s->cx) || n->kind == ES_NEST_STORE || n->mode == ES_IN_LANES) return n;
+  if (n->kind == ES_NEST_LOOP) {
+    es_planner outside = *p;
+    n = plan_loop(p, at, n);
+    outside.notes = p->notes;
+    *p = outside;
+    return n;
+  }
+  es_nest shape = *n;
+  shape.parts = (es_nests){0};
+  for (size_t i = 0; i < es_nest_child_count(n); i++) {
+    const es_nest *child =
+        es_plan_nest(p, es_knowing(s, at, es_fact_of_child(s, n, i)), es_nest_child(n, i));
+    if (n->kind == ES_NEST_BLOCK)
+      ES_PUSH(s->arena, shape.parts, child);
+    else
+      *(i ? &shape.otherwise : &shape.body) = child;
+  }
+  return es_new_nest(s, shape);
+}
+
+static bool is_of_one_size(es_schedule *s, es_expr term) {
+  es_expr only = es_only_variable(s->cx, term);
+  return only && es_symbol_of(&s->symbols, only)->kind == ES_PARAMETER &&
+         es_is_const(es_sub(s->cx, term, only));
+}
+
+/* Where one of the deepest loops is empty there is little to gain, and the original loops run. */
+static void guard_against_empty_loops(es_schedule *s) {
+  es_touches hot = es_hottest_touches(s, s->body);
+  for (size_t i = 0; i < hot.count; i++) {
+    es_exprs wanted = {0};
+    for (const es_trail *t = hot.at[i].trail; t; t = t->outer) {
+      if (!es_loop_of(t))
+        wanted.count = t->nest && t->nest->kind == ES_NEST_IF && !t->outer ? 0 : wanted.count;
+      else if (is_of_one_size(s, es_length_of(s, t->nest)))
+        ES_PUSH(s->arena, wanted, es_lt(s->cx, t->nest->start, t->nest->stop));
+    }
+    for (size_t j = 0; j < wanted.count; j++) {
+      if (es_is_proved(s, s->facts, wanted.at[j]) ||
+          es_is_proved(s, s->facts, es_not(s->cx, wanted.at[j])))
+        continue;
+      ES_PUSH(s->arena, s->guards, wanted.at[j]);
+      s->facts = es_knowing(s, s->facts, wanted.at[j]);
+    }
+  }
+}
+
+es_plan es_plan_schedule(es_schedule *s, bool is_modest) {
+  es_planner p = {s, .is_modest = is_modest};
+  guard_against_empty_loops(s);
+  const es_nest *body = is_modest ? s->body : es_plan_producers(&p, s->body);
+  s->body = ES_SEQUENCE(s, es_plan_nest(&p, s->facts, body));
+  const char **lines = ES_NEW(&s->cx->keep, const char *, p.notes.count);
+  es_plan plan = {{lines, lines ? p.notes.count : 0}};
+  for (size_t i = 0; i < plan.explanation.count; i++) {
+    lines[i] = p.notes.at[i].text;
+    plan.step_count += p.notes.at[i].is_step;
+  }
+  return plan;
+}
