@@ -50,6 +50,7 @@ typedef struct {
   bool reproducer; /* Fill in the result's reproducer, for a program that was read from C. */
   bool advice;     /* Fill in the advice of errors, and the result's remedy. */
   bool scripts;    /* Fill in the result's scripts. */
+  bool proof_only; /* Look for no witness: the first claim that is not proved ends it as unknown. */
 } es_check_options;
 
 /* Proves the program free of the selected faults, or finds them. Assumptions that contradict each

@@ -54,6 +54,15 @@ static bool has_data(es_walker *w, es_expr offset) {
   return false;
 }
 
+/* What a mask says whatever the data is. */
+static es_expr without_data(es_walker *w, es_expr mask) {
+  es_exprs parts = es_operands_of(&mask, ES_TERM_AND);
+  es_expr known = es_bool(w->cx, true);
+  for (size_t i = 0; i < parts.count; i++)
+    if (!has_data(w, parts.at[i])) known = es_and(w->cx, known, parts.at[i]);
+  return known;
+}
+
 /* NULL unless it is seen to be a whole number of units. */
 static es_expr in_units(es_walker *w, es_expr bytes, es_expr unit) {
   es_ctx *cx = w->cx;
@@ -119,11 +128,12 @@ void es_list_range(es_walker *w, const es_reach_for *reach, es_value pointer, in
   es_expr offset = pointer.term, bytes = reach->bytes;
   bool is_masked = lanes && !es_is_true(reach->when),
        is_unsure = is_masked && has_data(w, reach->when);
-  if (is_masked && !is_unsure) {
+  es_expr when = is_unsure ? without_data(w, reach->when) : reach->when;
+  if (is_masked && !es_is_true(when)) {
     es_expr lane = add_lane(w, &access, es_const(cx, lanes));
-    access.lane_range = es_and(
-        cx, access.lane_range,
-        lanes > 1 ? es_replace(cx, reach->when, es_lane_symbol(w, lanes), lane) : reach->when);
+    access.lane_range =
+        es_and(cx, access.lane_range,
+               lanes > 1 ? es_replace(cx, when, es_lane_symbol(w, lanes), lane) : when);
     offset = es_add(cx, offset, es_mul(cx, bytes, lane));
   } else if (lanes) {
     bytes = es_scale(cx, ES_SMALL(lanes), bytes);

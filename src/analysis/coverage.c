@@ -6,7 +6,7 @@
 #include "analysis/digits.h"
 #include "simplify/project.h"
 
-enum { MAX_UNKNOWN_TESTS = 6, MAX_SHAPE_TRIES = 8 };
+enum { MAX_UNKNOWN_TESTS = 6, MAX_SHAPE_TRIES = 8, FEW_STORES = 3 };
 
 typedef struct {
   es_ctx *cx;
@@ -15,10 +15,12 @@ typedef struct {
   size_t position;  /* The number of accesses that stand before it. */
   es_exprs shape;   /* That in which the target has its indices: not always the buffer's own. */
   es_projection projection;
+  const es_access *only; /* Unless NULL, no other store counts. */
 } cover;
 
 static bool is_store_to(const cover *c, const es_access *access) {
-  return access->is_write && access->region == c->target.region && !access->is_partial;
+  return access->is_write && access->region == c->target.region && !access->is_partial &&
+         (!c->only || access == c->only);
 }
 
 static bool is_own_shape(const es_region *region, es_exprs shape) {
@@ -160,6 +162,19 @@ static es_expr is_stored(cover *c) {
   return result;
 }
 
+/* The first of many stores often clears the whole buffer. */
+static bool is_stored_by_first(cover c) {
+  const es_access *first = NULL;
+  size_t count = 0;
+  for (size_t i = c.position; i-- > 0;) {
+    if (!is_store_to(&c, &c.analysis->accesses.at[i])) continue;
+    first = &c.analysis->accesses.at[i];
+    count++;
+  }
+  c.only = first;
+  return count > FEW_STORES && is_settled(&c, is_stored(&c));
+}
+
 /* `target` has its indices in `shape`, or none if its place is not known. */
 static void demand_stored(es_analysis *analysis, es_access target, es_exprs shape, size_t position,
                           es_fault fault) {
@@ -168,7 +183,9 @@ static void demand_stored(es_analysis *analysis, es_access target, es_exprs shap
   target.path =
       es_path_made_inexact(arena, es_path_with(arena, target.path, ES_KNOWN, target.lane_range));
   cover c = {cx, analysis, target, position, shape, {cx, .leaning = ES_AT_MOST}};
-  es_expr claim = target.indices && !es_failed(cx) ? is_stored(&c) : es_bool(cx, false);
+  es_expr claim = !target.indices || es_failed(cx) ? es_bool(cx, false)
+                  : is_stored_by_first(c)          ? es_bool(cx, true)
+                                                   : is_stored(&c);
   ES_PUSH(arena, analysis->obligations, (es_obligation){target.path, claim, target.loop, fault});
 }
 

@@ -73,6 +73,7 @@ static void examine(es_checker *c, bool is_trial) {
     const es_obligation *o = &c->analysis.obligations.at[i];
     if (o->doubt || settles_overflow || es_kind_of_fault(o->fault.cause) != ES_KIND_OVERFLOW)
       es_settle_unless_silenced(c, o);
+    if (c->options.proof_only && c->doubts.count) return;
     if (c->inference->lessons.count >= lessons + LESSONS_OF_A_GUESS &&
         wants_better_extents(c, lessons))
       return;

@@ -179,6 +179,8 @@ void es_settle(es_checker *c, const es_obligation *o) {
     c->proved_count++;
   else if (o->doubt)
     add_open_question(c, (es_open_question){NULL, {o->fault.span, o->doubt}, o->fault.var});
+  else if (answer == ES_POSSIBLE && c->options.proof_only)
+    doubt(c, o, "it may not hold");
   else if (answer == ES_POSSIBLE)
     settle_candidate(c, o, &query, &model);
   else

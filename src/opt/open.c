@@ -54,7 +54,7 @@ es_program *es_checked_program(es_schedule *s, const char **doubt) {
   es_program *program = es_lower_nest(s, s->body);
   bool z3_forbidden = cx->z3_forbidden;
   cx->z3_forbidden = true; /* The output must not depend on what is installed. */
-  es_result result = es_check(program, &faults);
+  es_result result = es_check(program, &(es_check_options){faults.kinds, .proof_only = true});
   cx->z3_forbidden = z3_forbidden;
   *doubt = result.finding_count
                ? es_format(cx, "line %u: %s", result.findings->span.line, result.findings->message)

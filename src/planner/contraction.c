@@ -368,6 +368,9 @@ const es_nest *es_plan_nests_apart(es_planner *p, const es_path *at, const es_ne
                NEST_ROWS);
   p->is_team_closed |= p->team_size > 0;
   p->depth++;
-  strips.strip = es_plan_nest(p, inside, es_without_modes(s, apart));
+  const es_nest *planned = es_plan_nest(p, inside, es_without_modes(s, apart));
+  for (size_t i = 0; i < apart->locals.count; i++)
+    planned = ES_SEQUENCE(s, es_cleared(s, apart->locals.at[i], strips.strip->stop), planned);
+  strips.strip = planned;
   return es_joined(s, &strips);
 }

@@ -30,7 +30,7 @@ static bool stays_along(es_schedule *s, const es_touch *touch) {
   for (const es_trail *t = touch->trail; t; t = t->outer)
     if (t->nest && t->nest->symbol && es_calc_varies(s, touch->element, t->nest->symbol))
       return false;
-  return es_innermost_loop(touch->trail) != NULL;
+  return touch->trail != NULL;
 }
 
 const es_nest *es_hold_accumulators(es_planner *p, const es_path *at, const es_nest *block) {

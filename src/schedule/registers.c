@@ -44,6 +44,20 @@ const es_nest *es_promoted(es_schedule *s, const es_path *at, const es_nest *blo
                   es_with_calc(s, block, element, use), es_nest_store(s, element, use)));
 }
 
+const es_nest *es_cleared(es_schedule *s, const es_array *array, es_expr rows) {
+  es_nest heads[ES_NEST_RANK];
+  es_expr indices[ES_NEST_RANK];
+  for (size_t i = 0; i < array->rank; i++) {
+    heads[i] = es_loop_head(s, i + 1 < array->rank ? "row" : "column", "", es_const(s->cx, 0),
+                            i ? array->extents[i] : rows);
+    indices[i] = heads[i].symbol;
+  }
+  const es_nest *n =
+      es_nest_store(s, es_calc_element(s, array, indices), es_calc_number(s, array->type, 0));
+  for (size_t i = array->rank; i-- > 0;) n = es_with_body(s, &heads[i], n);
+  return n;
+}
+
 typedef struct {
   const es_nest *clear, *save, *restore;
   es_arrays arrays;
@@ -65,12 +79,7 @@ static void carry(es_schedule *s, const es_path *at, const es_band *band, const 
   const es_calc *kept = es_calc_element(s, array, indices), *use = es_calc_element(s, scalar, NULL);
   c->save = ES_SEQUENCE(s, c->save, es_nest_store(s, kept, use));
   c->restore = ES_SEQUENCE(s, c->restore, es_nest_store(s, use, kept));
-  es_nest rows = es_loop_head(s, "row", "", es_const(cx, 0), es_length_of(s, inner)),
-          columns = es_loop_head(s, "column", "", es_const(cx, 0), shape.extents[1]);
-  const es_nest *zero =
-      es_nest_store(s, es_calc_element(s, array, (es_expr[]){rows.symbol, columns.symbol}),
-                    es_calc_number(s, scalar->type, 0));
-  c->clear = ES_SEQUENCE(s, c->clear, es_with_body(s, &rows, es_with_body(s, &columns, zero)));
+  c->clear = ES_SEQUENCE(s, c->clear, es_cleared(s, array, es_length_of(s, inner)));
   ES_PUSH(s->arena, c->arrays, array);
 }
 
@@ -101,7 +110,7 @@ const es_nest *es_blocked_sum(es_schedule *s, const es_path *at, const es_nest *
                             strips.strip,
                             es_nest_if(s, es_ge(cx, es_plus(cx, round, 1), rounds), after, c.save)};
   const es_nest *block = es_nest_block(s, body->locals, parts, ES_COUNT(parts));
-  /* No round reads those zeros. They are there so that the checker need not see that. */
+
   const es_nest *all = ES_SEQUENCE(
       s, es_nest_if(s, es_lt(cx, es_const(cx, width), es_length_of(s, sum)), c.clear, NULL),
       es_with_body(s, &strips.outer, es_with_body(s, outer, es_with_body(s, inner, block))));

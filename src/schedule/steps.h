@@ -82,6 +82,9 @@ const es_nest *es_expanded(es_schedule *s, const es_path *at, const es_nest *loo
 /* Holds an element that `block` writes in a scalar. It must be the same all through the block. */
 const es_nest *es_promoted(es_schedule *s, const es_path *at, const es_nest *block,
                            const es_calc *element);
+/* Zeros in the first rows of a temporary. Nothing reads them: they spare the checker the proof that
+ * many tiles together have written it all. */
+const es_nest *es_cleared(es_schedule *s, const es_array *array, es_expr rows);
 /* The body of the two loops at `outer` has the loop `sum` at that position. This runs `width` of
  * its iterations for all of theirs, and then the next. Sums keep their order. */
 const es_nest *es_blocked_sum(es_schedule *s, const es_path *at, const es_nest *outer,
