@@ -55,6 +55,7 @@ static void write_loops(es_c_writer *w, const char *name, const bool *is_written
     es_c_statement(w, w->program->body->statements.at[i]);
   const char *body = es_text_string(&w->text);
   w->text = head;
+  es_text_add(&w->text, es_text_string(&w->parts));
   w->indent = 0;
   es_c_line(w, "static int %s(%s) {", name,
             parameters_of(w, is_written, is_written ? "__restrict " : "", true));
@@ -100,6 +101,7 @@ const char *es_emit_function(es_c_output *out, const es_program *program, es_c_e
     es_c_declare(&w, program->parameters.at[i]);
   if (es_failed(cx)) return NULL;
   const char *loops = entry.is_written ? es_format(cx, "%s_loops", entry.name) : entry.name;
+  w.name = entry.name;
   write_loops(&w, loops, entry.is_written);
   if (entry.is_written) {
     w.indent = 0;

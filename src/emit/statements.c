@@ -100,7 +100,7 @@ static void declare_array(es_c_writer *w, const es_ir_var *array) {
     return;
   }
   es_c_line(w, "%s *__restrict %s = (void *)(es_scratch + es_at[%zu]%s);", type, name,
-            w->scratch.count, w->is_in_team ? " + es_thread() * es_share" : "");
+            w->scratch.count, w->has_own_share ? " + es_thread() * es_share" : "");
   ES_PUSH(&w->cx->keep, w->scratch, (es_ir_var *)array);
 }
 
@@ -113,7 +113,7 @@ static void declare(es_c_writer *w, const es_ir_stmt *s) {
   es_c_line(w, "%s %s%s;", es_c_type(w->out, s->var->type), es_c_declare(w, s->var), value);
 }
 
-static void inside(es_c_writer *w, const es_ir_stmt *body) {
+void es_c_block(es_c_writer *w, const es_ir_stmt *body) {
   size_t in_scope = w->in_scope.count;
   w->indent++;
   if (body && body->kind != ES_IR_BLOCK) es_c_statement(w, body);
@@ -123,41 +123,12 @@ static void inside(es_c_writer *w, const es_ir_stmt *body) {
   w->in_scope.count = in_scope;
 }
 
-/* The parallel loops directly inside each other whose bounds name none of their counters. */
-static int count_team(const es_ir_stmt *first) {
-  int count = 1;
-  for (const es_ir_stmt *loop = first; loop->body->statements.count == 1; count++) {
-    loop = loop->body->statements.at[0];
-    if (loop->kind != ES_IR_FOR || loop->mode != ES_PARALLEL) return count;
-    for (const es_ir_stmt *outer = first; outer != loop; outer = outer->body->statements.at[0])
-      if (es_ir_mentions(loop->start, outer->var) || es_ir_mentions(loop->stop, outer->var))
-        return count;
-  }
-  return count;
-}
-
-static void open_team(es_c_writer *w, const es_ir_stmt *loop) {
-  int count = count_team(loop);
-  w->out->has_threads = w->is_in_team = true;
-  es_c_line(w, "ES_PARALLEL(schedule(%s)%s%s)", loop->hints.is_uneven ? "dynamic" : "static",
-            count > 1 ? es_format(w->cx, " collapse(%d)", count) : "",
-            loop->when ? es_format(w->cx, " if(%s)", es_c_whole_expr(w, loop->when)) : "");
-}
-
-static void write_loop(es_c_writer *w, const es_ir_stmt *loop) {
-  const char *transposition = es_c_transposition(w, loop);
-  if (transposition) {
-    es_c_line(w, "%s;", transposition);
-    return;
-  }
-  bool was_in_team = w->is_in_team, unrolls = loop->hints.is_unrolled &&
-                                              loop->stop->kind == ES_IR_INT &&
-                                              loop->mode == ES_SERIAL;
-  size_t in_scope = w->in_scope.count;
-  if (loop->mode == ES_PARALLEL && !was_in_team) open_team(w, loop);
+void es_c_loop_head(es_c_writer *w, const es_ir_stmt *loop) {
+  bool unrolls =
+      loop->hints.is_unrolled && loop->stop->kind == ES_IR_INT && loop->mode == ES_SERIAL;
   w->out->has_unrolling |= unrolls;
-  const char *start = es_c_whole_expr(w, loop->start),
-             *stop = es_c_expr(w, loop->stop, ES_BINDS_SUM), *name = es_c_declare(w, loop->var);
+  const char *start = es_c_whole_expr(w, loop->start), *name = w->names[loop->var->id],
+             *stop = es_c_expr(w, loop->stop, ES_BINDS_SUM);
   es_c_line(w, "%sfor (es_long %s = %s; %s < %s; %s++) {", unrolls ? "ES_UNROLL " : "", name, start,
             name, stop, name);
   w->indent++;
@@ -168,17 +139,29 @@ static void write_loop(es_c_writer *w, const es_ir_stmt *loop) {
               es_c_whole_expr(w, pointer->operands[1]), pointer->amount);
   }
   w->indent--;
-  inside(w, loop->body);
-  es_c_line(w, "}");
+}
+
+static void write_loop(es_c_writer *w, const es_ir_stmt *loop) {
+  const char *transposition = es_c_transposition(w, loop);
+  size_t in_scope = w->in_scope.count;
+  if (loop->mode == ES_PARALLEL && !w->is_in_team) {
+    es_c_team(w, loop);
+  } else if (transposition) {
+    es_c_line(w, "%s;", transposition);
+  } else {
+    es_c_declare(w, loop->var);
+    es_c_loop_head(w, loop);
+    es_c_block(w, loop->body);
+    es_c_line(w, "}");
+  }
   w->in_scope.count = in_scope;
-  w->is_in_team = was_in_team;
 }
 
 static void write_if(es_c_writer *w, const es_ir_stmt *s) {
   es_c_line(w, "if (%s) {", es_c_whole_expr(w, s->condition));
-  inside(w, s->then);
+  es_c_block(w, s->then);
   if (s->otherwise) es_c_line(w, "} else {");
-  inside(w, s->otherwise);
+  es_c_block(w, s->otherwise);
   es_c_line(w, "}");
 }
 
@@ -189,7 +172,7 @@ void es_c_statement(es_c_writer *w, const es_ir_stmt *s) {
   switch (s->kind) {
   case ES_IR_BLOCK:
     es_c_line(w, "{");
-    inside(w, s);
+    es_c_block(w, s);
     es_c_line(w, "}");
     break;
   case ES_IR_LET: declare(w, s); break;

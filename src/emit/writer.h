@@ -15,7 +15,10 @@ typedef struct {
   ES_VECTOR(const char *) in_scope;
   es_ir_vars scratch; /* The temporaries that are too large for the stack. */
   bool is_exact;      /* Products and quotients are written so that they cannot go wrong. */
-  bool is_in_team;
+  bool is_in_team, has_own_share; /* The second, of the scratch memory. */
+  const char *name;
+  es_text parts; /* The functions that its parallel loops call. */
+  size_t part_count;
   const char *obstacle;
 } es_c_writer;
 
@@ -48,7 +51,14 @@ void es_c_line(es_c_writer *w, const char *format, ...) ES_PRINTF(2);
 /* Gives it a name that hides no other. */
 const char *es_c_declare(es_c_writer *w, const es_ir_var *var);
 void es_c_statement(es_c_writer *w, const es_ir_stmt *s);
+/* Its statements, indented, and without braces. */
+void es_c_block(es_c_writer *w, const es_ir_stmt *body);
+/* For a loop whose counter has its name. */
+void es_c_loop_head(es_c_writer *w, const es_ir_stmt *loop);
 /* The product of a buffer's extents and `factor`, in the arithmetic of `type`. */
 const char *es_c_size(es_c_writer *w, const es_ir_var *buffer, const char *type, int factor);
+
+/* teams.c */
+void es_c_team(es_c_writer *w, const es_ir_stmt *loop);
 
 #endif
