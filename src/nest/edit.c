@@ -27,6 +27,30 @@ const es_calc *es_edit_calc(es_editor *editor, const es_calc *c) {
   return editor->calc ? editor->calc(editor, c, rebuilt) : rebuilt;
 }
 
+static const es_array *edit_local(es_editor *editor, const es_array *local) {
+  es_array shape = *local;
+  bool is_changed = false;
+  for (size_t i = 0; !editor->follows_facts && i < local->rank; i++) {
+    shape.extents[i] = edit_term(editor, local->extents[i]);
+    is_changed |= shape.extents[i] != local->extents[i];
+  }
+  if (is_changed) local = es_new_array(editor->s, shape);
+  return editor->local ? editor->local(editor, local) : local;
+}
+
+/* Makes a block of edited `parts`, and of the locals that were declared around them. */
+static const es_nest *edit_locals(es_editor *editor, es_arrays old, es_nests parts) {
+  es_schedule *s = editor->s;
+  const es_nest *body = es_nest_block(s, (es_arrays){0}, parts.at, parts.count);
+  es_arrays locals = {0};
+  for (size_t i = 0; i < old.count; i++) {
+    const es_array *local = edit_local(editor, old.at[i]);
+    if (local != old.at[i]) body = es_with_dimension(s, body, old.at[i], local, NULL, false);
+    ES_PUSH(s->arena, locals, local);
+  }
+  return es_nest_block(s, locals, &body, 1);
+}
+
 const es_nest *es_edit(es_editor *editor, const es_nest *n) {
   es_schedule *s = editor->s;
   es_nest shape = *n;
@@ -48,7 +72,8 @@ const es_nest *es_edit(es_editor *editor, const es_nest *n) {
       *(i ? &shape.otherwise : &shape.body) = child;
   }
   editor->at = outside;
-  const es_nest *rebuilt = es_new_nest(s, shape);
+  const es_nest *rebuilt =
+      n->locals.count ? edit_locals(editor, n->locals, shape.parts) : es_new_nest(s, shape);
   return editor->nest ? editor->nest(editor, n, rebuilt) : rebuilt;
 }
 
@@ -128,33 +153,40 @@ const es_nest *es_with_dimension(es_schedule *s, const es_nest *n, const es_arra
   return es_edit(&(es_editor){s, .calc = move_element, .data = &m}, n);
 }
 
-static const es_nest *renew(es_editor *editor, const es_nest *old, const es_nest *n) {
+static const es_nest *renew_symbol(es_editor *editor, const es_nest *old, const es_nest *n) {
   es_schedule *s = editor->s;
-  if (n->kind != old->kind) return n;
-  if (n->symbol) {
-    es_nest shape = *n, head = es_loop_head(s, n->stem, "", NULL, NULL);
-    shape.prefetches = (es_calcs){0};
-    for (size_t i = 0; i < n->prefetches.count; i++)
-      ES_PUSH(s->arena, shape.prefetches,
-              es_calc_with_symbol(s, n->prefetches.at[i], n->symbol, head.symbol));
-    shape.body = es_with_symbol(s, n->body, n->symbol, head.symbol);
-    shape.name = head.name;
-    shape.symbol = head.symbol;
-    return es_new_nest(s, shape);
-  }
-  if (!n->locals.count) return n;
-  const es_nest *body = es_nest_slice(s, n, 0, n->parts.count);
-  es_arrays locals = {0};
-  for (size_t i = 0; i < n->locals.count; i++) {
-    const es_array *twin = es_new_array(s, *n->locals.at[i]);
-    body = es_with_dimension(s, body, n->locals.at[i], twin, NULL, false);
-    ES_PUSH(s->arena, locals, twin);
-  }
-  return es_nest_block(s, locals, &body, 1);
+  if (n->kind != old->kind || !n->symbol) return n;
+  es_nest head = es_loop_head(s, n->stem, "", NULL, NULL);
+  es_nest shape = *es_with_symbol(s, n, n->symbol, head.symbol);
+  shape.name = head.name;
+  shape.symbol = head.symbol;
+  return es_new_nest(s, shape);
+}
+
+static const es_array *renew_local(es_editor *editor, const es_array *local) {
+  return es_new_array(editor->s, *local);
 }
 
 const es_nest *es_fresh_copy(es_schedule *s, const es_nest *n) {
-  return es_edit(&(es_editor){s, .nest = renew}, n);
+  return es_edit(&(es_editor){s, .nest = renew_symbol, .local = renew_local}, n);
+}
+
+static const es_array *ask_for_masks(es_editor *editor, const es_array *local) {
+  if (!local->is_always_whole || !es_uses_of(editor->data, local)) return local;
+  es_array shape = *local;
+  shape.is_always_whole = false;
+  return es_new_array(editor->s, shape);
+}
+
+const es_nest *es_with_masks(es_schedule *s, const es_nest *root, const es_nest *user) {
+  return es_edit(&(es_editor){s, .data = (void *)user, .local = ask_for_masks}, root);
+}
+
+void es_drop_hints_on(es_schedule *s, es_nest *head, es_expr symbol) {
+  if (head->kind != ES_NEST_LOOP) return;
+  if (head->value && es_calc_varies(s, head->value, symbol)) head->value = NULL;
+  for (size_t i = 0; i < head->prefetches.count; i++)
+    if (es_calc_varies(s, head->prefetches.at[i], symbol)) head->prefetches = (es_calcs){0};
 }
 
 static const es_nest *drop_mode(es_editor *editor, const es_nest *old, const es_nest *n) {
@@ -166,7 +198,7 @@ static const es_nest *drop_mode(es_editor *editor, const es_nest *old, const es_
 }
 
 const es_nest *es_without_modes(es_schedule *s, const es_nest *n) {
-  return es_edit(&(es_editor){s, .nest = drop_mode}, n);
+  return es_edit(&(es_editor){s, .nest = drop_mode}, es_with_masks(s, n, n));
 }
 
 static es_expr decide_term(es_editor *editor, es_expr term) {

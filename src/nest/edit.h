@@ -14,7 +14,10 @@ struct es_editor {
   const es_nest *(*nest)(es_editor *editor, const es_nest *old, const es_nest *rebuilt);
   void *data;
   const es_path *at;
-  bool follows_facts; /* Then `at` has the facts of each place as it is edited. */
+  /* Then `at` has the facts of each place as it is edited, and the extents of locals stay. */
+  bool follows_facts;
+  /* Gives the array that takes the place of a local wherever it is used. */
+  const es_array *(*local)(es_editor *editor, const es_array *local);
 };
 
 const es_nest *es_edit(es_editor *editor, const es_nest *n);
@@ -37,6 +40,11 @@ const es_nest *es_with_dimension(es_schedule *s, const es_nest *n, const es_arra
 const es_nest *es_fresh_copy(es_schedule *s, const es_nest *n);
 /* With every loop run in turn, and no marks. */
 const es_nest *es_without_modes(es_schedule *s, const es_nest *n);
+/* `root` in which no array that `user` touches `is_always_whole`, so it may get other lanes. */
+const es_nest *es_with_masks(es_schedule *s, const es_nest *root, const es_nest *user);
+/* For a loop that leaves the scope of `symbol`: drops the prefetches, and the condition on its
+ * threads, that name it. */
+void es_drop_hints_on(es_schedule *s, es_nest *head, es_expr symbol);
 /* Without the tests, minima and maxima that the facts decide. */
 const es_nest *es_nest_decided(es_schedule *s, const es_path *at, const es_nest *n);
 /* Drops unused locals, joins neighbours that have one test, and makes a choice of a store that a

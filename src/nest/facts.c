@@ -149,6 +149,7 @@ es_expr es_stride_of(es_schedule *s, const es_calc *element, es_expr symbol) {
 
 bool es_is_safe_to_read(es_schedule *s, const es_path *at, const es_calc *element) {
   const es_array *array = element->array;
+  if (array->rank && !array->parameter) return false; /* It may not have been set. */
   for (size_t i = 0; i < array->rank; i++)
     if (!array->is_all_there || !es_is_proved(s, at, es_ge0(s->cx, element->indices[i])) ||
         !es_is_proved(s, at, es_lt(s->cx, element->indices[i], array->extents[i])))

@@ -85,13 +85,16 @@ static es_ir_var *spilled(vectoriser *v, es_ir_expr *vector) {
   return array;
 }
 
-/* For each lane that is on, copies between `c`, which names no own scalar, and the array. */
+/* For each lane that is on, copies between `c`, which names no own scalar, and the array. A scalar
+ * in its place serves all lanes. */
 static void copy_by_lane(vectoriser *v, const es_calc *c, es_ir_var *array, bool stores) {
   es_lowerer *l = v->l;
   es_program *p = l->p;
   es_ir_var *mask = v->on.data ? spilled(v, v->on.data) : NULL;
   es_ir_var *counter = es_lowerer_bind(l, "lane", v->loop->symbol);
-  es_ir_expr *lane = es_ir_use(p, counter), *slot = es_ir_load(p, array, &lane, 1);
+  es_ir_expr *lane = es_ir_use(p, counter);
+  es_ir_expr *slot =
+      array && array->is_buffer ? es_ir_load(p, array, &lane, 1) : es_ir_use(p, array);
   const es_path *outside = l->at;
   es_ir_expr *test = es_is_true(v->on.test) ? NULL : es_test_as_ir(l, v->on.test);
   l->at = es_knowing(v->s, outside, v->on.test);
@@ -307,6 +310,21 @@ static void branch(vectoriser *v, const es_nest *n) {
   if (is_shared) es_lowerer_add(l, es_ir_if(l->p, test, branches[0], branches[1]));
 }
 
+/* An index that must not be read unless a lane is on is 0 if none is. */
+static void scope(vectoriser *v, const es_nest *n) {
+  es_lowerer *l = v->l;
+  es_nest head = *n;
+  if (n->kind == ES_NEST_BIND && !may_compute(v, n->value)) {
+    const es_array *held = es_new_array(v->s, (es_array){n->stem, .type = n->value->type});
+    head.value = es_calc_element(v->s, held, NULL);
+    es_lowerer_declare(l, held);
+    es_lowerer_add(l, es_ir_store(l->p, es_calc_as_ir(l, head.value),
+                                  es_calc_as_ir(l, es_calc_number(v->s, held->type, 0))));
+    copy_by_lane(v, n->value, es_var_of_array(l, held), false);
+  }
+  es_lowerer_scope(l, &head, run, v);
+}
+
 static void run(es_lowerer *l, const es_nest *n, void *data) {
   vectoriser *v = data;
   v->loads.count = 0;
@@ -326,7 +344,7 @@ static void run(es_lowerer *l, const es_nest *n, void *data) {
     else if (part->kind == ES_NEST_IF)
       branch(v, part);
     else
-      es_lowerer_scope(l, part, run, v);
+      scope(v, part);
   }
 }
 

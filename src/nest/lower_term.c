@@ -35,7 +35,7 @@ static es_ir_expr *sum_as_ir(es_lowerer *l, es_expr sum) {
 }
 
 /* Terms round down, and the IR towards zero. */
-static es_ir_expr *division_as_ir(es_lowerer *l, es_expr term) {
+static es_ir_expr *floor_as_ir(es_lowerer *l, es_expr term) {
   es_ctx *cx = l->s->cx;
   es_program *p = l->p;
   es_ir_expr *a = es_term_as_ir(l, term->args[0]), *b = es_term_as_ir(l, term->args[1]);
@@ -50,6 +50,16 @@ static es_ir_expr *division_as_ir(es_lowerer *l, es_expr term) {
   es_ir_expr *rest = es_ir_binary(
       p, ES_OP_MOD, es_ir_binary(p, ES_OP_ADD, es_ir_binary(p, ES_OP_MOD, a, b), b), b);
   return is_quotient ? es_ir_binary(p, ES_OP_DIV, es_ir_binary(p, ES_OP_SUB, a, rest), b) : rest;
+}
+
+/* Steps move terms out of the loops and tests that keep their divisors from 0. As in the terms
+ * themselves, a / 0 is 0 and a % 0 is a. */
+static es_ir_expr *division_as_ir(es_lowerer *l, es_expr term) {
+  es_ctx *cx = l->s->cx;
+  es_expr zero = es_const(cx, 0), is_defined = es_ne(cx, term->args[1], zero);
+  if (l->is_in_contract || es_is_proved(l->s, l->at, is_defined)) return floor_as_ir(l, term);
+  return es_ir_if_then_else(l->p, es_test_as_ir(l, is_defined), floor_as_ir(l, term),
+                            es_term_as_ir(l, term->kind == ES_TERM_DIV ? zero : term->args[0]));
 }
 
 static es_ir_expr *chain(es_lowerer *l, es_op op, es_expr term) {

@@ -11,9 +11,16 @@ const es_array *es_new_array(es_schedule *s, es_array shape) {
   return array ? array : &none;
 }
 
+/* A step may put an integer term where data was tested. */
+static const es_calc *as_test(es_schedule *s, const es_calc *c) {
+  if (c->kind != ES_CALC_TERM || es_expr_is_condition(c->term)) return c;
+  return es_calc_term(s, ES_INT32, es_as_condition(s->cx, c->term));
+}
+
 const es_calc *es_new_calc(es_schedule *s, es_calc shape) {
   static const es_array no_array = {"", .type = ES_INT32};
   static const es_calc none = {ES_CALC_ELEMENT, ES_INT32, .array = &no_array};
+  if (es_is_choice(&shape)) shape.operands[0] = as_test(s, shape.operands[0]);
   if (es_is_choice(&shape) && shape.operands[0]->kind == ES_CALC_TERM &&
       es_expr_is_constant(shape.operands[0]->term))
     return shape.operands[es_is_true(shape.operands[0]->term) ? 1 : 2];
@@ -112,6 +119,7 @@ static const es_nest *as_block(es_schedule *s, const es_nest *n) {
 }
 
 static const es_nest *new_if(es_schedule *s, es_nest shape) {
+  shape.value = as_test(s, shape.value);
   es_expr test = es_test_of(&shape);
   if (test && es_expr_is_constant(test)) return es_is_true(test) ? shape.body : shape.otherwise;
   if (!es_nest_is_empty(shape.body)) return kept(s, &shape);

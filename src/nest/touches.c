@@ -101,7 +101,8 @@ bool es_may_trap(const es_calc *c, void *unused) {
   (void)unused;
   return es_is_operation(c, ES_IR_BINARY) && es_is_integer(c->type) &&
          (es_op_divides(c->op) || es_op_shifts(c->op)) &&
-         (c->operands[1]->kind != ES_CALC_LITERAL || c->operands[1]->integer < 0);
+         (c->operands[1]->kind != ES_CALC_LITERAL ||
+          c->operands[1]->integer < es_op_divides(c->op));
 }
 
 bool es_calc_reads(const es_calc *c, const es_array *array) {
@@ -133,7 +134,8 @@ bool es_calc_varies(es_schedule *s, const es_calc *c, es_expr symbol) {
 }
 
 bool es_bounds_vary(es_schedule *s, const es_nest *loop, es_expr symbol) {
-  return es_contains(s->cx, loop->start, symbol) || es_contains(s->cx, loop->stop, symbol);
+  return loop->kind == ES_NEST_LOOP &&
+         (es_contains(s->cx, loop->start, symbol) || es_contains(s->cx, loop->stop, symbol));
 }
 
 bool es_declares(const es_nest *n, const es_array *array) {

@@ -54,9 +54,9 @@ const es_nest *es_distributed(es_schedule *s, const es_path *at, const es_nest *
   if (!es_keeps_dependences(s, at, es_touches_of(s, second), es_touches_of(s, first), es_is_earlier,
                             loop))
     return NULL;
-  es_nest head = es_loop_head(s, loop->stem, "", loop->start, loop->stop), twin = *loop;
+  es_nest head = es_loop_head(s, loop->stem, "", loop->start, loop->stop);
+  es_nest twin = *es_with_symbol(s, second, loop->symbol, head.symbol);
   twin.name = head.name;
   twin.symbol = head.symbol;
-  return ES_SEQUENCE(
-      s, first, es_with_body(s, &twin, es_with_symbol(s, halves[1], loop->symbol, twin.symbol)));
+  return ES_SEQUENCE(s, first, es_new_nest(s, twin));
 }

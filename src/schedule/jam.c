@@ -145,6 +145,7 @@ static const es_nest *sink_block(sinking *k, const es_nest *block);
 
 static const es_nest *sink_through(sinking *k, const es_nest *n) {
   es_nest shape = *n;
+  es_drop_hints_on(k->s, &shape, k->strip->symbol);
   shape.body = sink_block(k, n->body);
   shape.otherwise = sink_block(k, n->otherwise);
   return shape.body && shape.otherwise ? es_new_nest(k->s, shape) : NULL;
@@ -186,12 +187,30 @@ const es_nest *es_sunk(es_schedule *s, const es_path *at, const es_nest *strip,
   return es_nest_if(s, es_decided(s, at, es_lt(s->cx, strip->start, strip->stop)), sunk, NULL);
 }
 
+/* The loop or binding in `n` that an extent of the local names, or NULL. */
+static const es_nest *sizer_of(es_schedule *s, const es_nest *n, const es_array *local) {
+  for (size_t i = 0; n->symbol && i < local->rank; i++)
+    if (es_contains(s->cx, local->extents[i], n->symbol)) return n;
+  const es_nest *found = NULL;
+  for (size_t i = 0; !found && i < es_nest_child_count(n); i++)
+    found = sizer_of(s, es_nest_child(n, i), local);
+  return found;
+}
+
 const es_nest *es_expanded(es_schedule *s, const es_path *at, const es_nest *loop,
                            const es_array *local) {
   if (!loop) return NULL;
   sinking k = {s, loop, ES_DO_NOTHING, es_room_for(s, at, loop),
                es_sub(s->cx, loop->symbol, loop->start)};
+  const es_nest *sizer = sizer_of(s, loop, local);
+  if (sizer) return es_refuse(s, "the size of `%s` depends on `%s`", local->name, sizer->name);
+  es_array shape = *local; /* It leaves the tests that may have kept its extents from below 0. */
+  for (size_t i = 0; i < local->rank; i++)
+    shape.extents[i] =
+        es_trips_of(s, at, &(es_nest){.start = es_const(s->cx, 0), .stop = local->extents[i]});
+  const es_array *hoisted = es_new_array(s, shape);
+  loop = es_with_dimension(s, es_undeclared(s, loop, local), local, hoisted, NULL, false);
   es_arrays locals = {0};
-  const es_nest *wide = expand(&k, es_undeclared(s, loop, local), local, &locals);
+  const es_nest *wide = expand(&k, loop, hoisted, &locals);
   return wide ? es_nest_block(s, locals, &wide, 1) : NULL;
 }

@@ -18,12 +18,15 @@ es_strings es_schedule_loops(es_schedule *s) {
   return (es_strings){names, names ? loops.count : 0};
 }
 
-/* NULL if the context has failed, now or before. */
+/* NULL if the context has failed, now or before. Every step that makes loops starts here, so this
+ * also frees the names that no loop has: those of a refused step must not show in the next. */
 static const es_nest *loop_named(es_schedule *s, const char *name) {
   if (!s || es_failed(s->cx)) return NULL;
   es_nests loops = {0};
   es_text all = {.arena = s->arena};
   list_loops(s, s->body, &loops);
+  s->names = (es_names){.map.arena = s->arena};
+  for (size_t i = 0; i < loops.count; i++) es_names_put(&s->names, loops.at[i]->name, (es_word){0});
   for (size_t i = 0; i < loops.count; i++) {
     if (name && strcmp(loops.at[i]->name, name) == 0) return loops.at[i];
     es_text_printf(&all, "%s%s", i ? ", " : "", loops.at[i]->name);
@@ -58,11 +61,11 @@ static const es_path *facts_at(es_schedule *s, const es_nest *n) {
 }
 
 static es_step keep(es_schedule *s, const es_nest *body) {
-  if (!s || es_failed(s->cx))
-    return (es_step){.reason = s ? s->cx->message : "there is no schedule"};
-  if (body) body = es_with_modes_proved(s, s->facts, body);
-  if (!body || es_failed(s->cx)) return s->refusal;
-  s->body = body->kind == ES_NEST_BLOCK ? body : ES_SEQUENCE(s, body);
+  if (!s) return (es_step){.reason = "there is no schedule"};
+  if (body && !es_failed(s->cx)) body = es_with_modes_proved(s, s->facts, ES_SEQUENCE(s, body));
+  if (es_failed(s->cx)) return (es_step){.reason = s->cx->message};
+  if (!body) return s->refusal;
+  s->body = body;
   return (es_step){true};
 }
 
@@ -258,7 +261,7 @@ es_step es_vectorise(es_schedule *s, const char *loop, int32_t lanes) {
   if (!vectors && !(s->refusal.reason && strstr(s->refusal.reason, "fast-math")))
     s->refusal = first;
   s->refusal.dependence = first.dependence;
-  return replace(s, n, vectors);
+  return keep(s, vectors ? es_with_masks(s, es_with_nest(s, s->body, n, vectors), n) : NULL);
 }
 
 es_step es_parallelise(es_schedule *s, const char *loop) {

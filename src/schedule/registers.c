@@ -9,6 +9,13 @@ static bool is_certain(es_schedule *s, const es_path *at, const es_trail *trail)
          es_is_proved(s, es_following(s, at, trail->outer), es_lt(s->cx, loop->start, loop->stop));
 }
 
+/* Whether a read may see what the element held before. `own` are its touches. */
+static bool needs_old_value(es_schedule *s, const es_path *at, es_touches own) {
+  for (size_t i = 0; i < own.count; i++)
+    if (!own.at[i].is_write && !es_is_written_first(s, at, own, i)) return true;
+  return false;
+}
+
 const es_nest *es_promoted(es_schedule *s, const es_path *at, const es_nest *block,
                            const es_calc *element) {
   if (!block) return NULL;
@@ -29,19 +36,23 @@ const es_nest *es_promoted(es_schedule *s, const es_path *at, const es_nest *blo
     is_made = is_made || (touch->is_write && is_certain(s, at, touch->trail));
     ES_PUSH(s->arena, own, *touch);
   }
+  if (es_failed(s->cx)) return NULL;
   if (!is_made) return es_refuse(s, "the element of `%s` is not always written", array->name);
-  es_touch held = {element, own.at[0].statement, .is_write = true};
+  const es_touch *first = own.at;
+  bool is_loaded = !(first->is_write && !first->trail) && needs_old_value(s, at, own);
+  if (is_loaded && !array->parameter && (first->is_write || !is_certain(s, at, first->trail)))
+    return es_refuse(s, "the element of `%s` may have no value to start from", array->name);
+  es_touch held = {element, first->statement, .is_write = true};
   if (!es_keeps_dependences(s, at, (es_touches){&held, 1, 1}, others, es_in_any_order, NULL))
     return NULL;
   const es_array *scalar =
       es_new_array(s, (es_array){es_format(s->cx, "%s_held", array->name), .type = array->type,
                                  .is_dead_after = true, .is_all_there = true});
   const es_calc *use = es_calc_element(s, scalar, NULL);
-  bool is_set_first = own.at[0].is_write && !own.at[0].trail;
-  return es_with_local(
-      s, scalar,
-      ES_SEQUENCE(s, is_set_first ? &es_empty_nest : es_nest_store(s, use, element),
-                  es_with_calc(s, block, element, use), es_nest_store(s, element, use)));
+  return es_with_local(s, scalar,
+                       ES_SEQUENCE(s, is_loaded ? es_nest_store(s, use, element) : &es_empty_nest,
+                                   es_with_calc(s, block, element, use),
+                                   es_nest_store(s, element, use)));
 }
 
 const es_nest *es_cleared(es_schedule *s, const es_array *array, es_expr rows) {

@@ -80,6 +80,8 @@ const es_nest *es_reordered(es_schedule *s, const es_path *at, const es_nest *ou
     const es_nest *loop = order->loops[i];
     is_moved |= loop != orders[0].loops[i];
     heads[i] = *loop;
+    for (size_t j = i + 1; j < order->count; j++)
+      es_drop_hints_on(s, &heads[i], order->loops[j]->symbol);
     heads[i].start = widened(s, at, orders, i, loop->start, false);
     heads[i].stop = widened(s, at, orders, i, loop->stop, true);
     if (!heads[i].start || !heads[i].stop)

@@ -19,11 +19,18 @@ static bool is_chain(const es_calc *c, const es_array *scalar, es_op op) {
          is_chain(c->operands[!is_left], scalar, op);
 }
 
+/* Whether a comparison is true either where its relation holds, or where it does not. */
+static bool follows_relation(const es_calc *test) {
+  const es_calc *yes = test->operands[2], *no = test->operands[3];
+  return yes->kind == ES_CALC_LITERAL && no->kind == ES_CALC_LITERAL &&
+         !yes->integer != !no->integer;
+}
+
 /* The other operand of such a choice, or NULL. */
 static const es_calc *rival_in(const es_calc *c, const es_calc *scalar) {
   const es_calc *test = es_is_choice(c) ? c->operands[0] : NULL;
   if (!test || !es_is_operation(test, ES_IR_COMPARE_SELECT) || test->relation < ES_LT ||
-      test->operands[2]->kind != ES_CALC_LITERAL || test->operands[3]->kind != ES_CALC_LITERAL)
+      !follows_relation(test))
     return NULL;
   const es_calc *rival = c->operands[es_calcs_are_equal(c->operands[1], scalar) ? 2 : 1];
   bool is_left = es_calcs_are_equal(test->operands[0], scalar);
