@@ -135,8 +135,9 @@ void es_c_loop_head(es_c_writer *w, const es_ir_stmt *loop) {
   for (size_t i = 0; i < loop->hints.prefetches.count; i++) {
     const es_ir_expr *pointer = loop->hints.prefetches.at[i];
     w->out->has_prefetches = true;
-    es_c_line(w, "es_prefetch(%s, %s, %d);", w->names[pointer->operands[0]->var->id],
-              es_c_whole_expr(w, pointer->operands[1]), pointer->amount);
+    es_c_line(w, "__builtin_prefetch(es_ahead(%s, %s, %d)%s);",
+              w->names[pointer->operands[0]->var->id], es_c_whole_expr(w, pointer->operands[1]),
+              pointer->amount, loop->hints.fetches_far ? ", 0, 2" : "");
   }
   w->indent--;
 }

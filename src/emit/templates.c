@@ -41,8 +41,8 @@ const char es_scratch_template[] = "#define ES_TOO_MUCH (1LL << 40)\n"
                                    "}\n";
 
 const char es_prefetch_template[] =
-    "ES_INLINE void es_prefetch(const void *start, es_long index, es_ulong bytes) {\n"
-    "  __builtin_prefetch((void *)((__UINTPTR_TYPE__)start + (es_ulong)index * bytes));\n"
+    "ES_INLINE void *es_ahead(const void *start, es_long index, es_ulong bytes) {\n"
+    "  return (void *)((__UINTPTR_TYPE__)start + (es_ulong)index * bytes);\n"
     "}\n";
 
 typedef struct {

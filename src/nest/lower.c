@@ -52,6 +52,7 @@ es_ir_stmt *es_lowerer_scope(es_lowerer *l, const es_nest *n,
   l->at = outside;
   if (stmt) stmt->hints.is_unrolled = n->mode == ES_UNROLLED;
   if (stmt) stmt->hints.is_uneven = n->is_uneven;
+  if (stmt) stmt->hints.fetches_far = n->fetches_far;
   es_lowerer_add(l, stmt);
   return stmt;
 }

@@ -72,6 +72,7 @@ struct es_nest {
   /* A store's value; the test of an `if`; where a loop uses its threads, unless NULL. */
   const es_calc *target, *value;
   es_calcs prefetches; /* Elements that each iteration asks the cache for. They need not exist. */
+  bool fetches_far;    /* Those go no nearer than the second cache. */
   bool is_tile;        /* A strip that has been sunk. */
   bool stops_sinking;
   bool is_uneven; /* Its threads take iterations as they become free. */
