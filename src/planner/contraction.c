@@ -6,6 +6,8 @@ enum {
   BLOCK_ROWS = 1536,  /* That share one packing of it. */
   NARROW_ROWS = 8,    /* With one vector each, they hide the latency of two adders. */
   NEST_ROWS = 96,     /* Of a loop that is shared out among the nests of its body. */
+  SPAN_BYTES = 4096,  /* Of the rows that stream past where there is no panel, */
+  STREAM_DEPTH = 16,  /* and how many do so at once. */
   WORK_TO_WAKE = 1 << 20,
   /* In multiply-adds of one vector: packing a vector, and storing one of results. */
   COPY_COST = 8,
@@ -105,6 +107,65 @@ static const es_nest *threaded_inside(tiling *t, const es_path *at, const es_nes
   return es_new_nest(t->s, shape);
 }
 
+/* The statement of a loop, past a test of the counters, which is added to `*guard`. */
+static const es_nest *guarded_part(es_schedule *s, const es_nest *loop, es_expr *guard) {
+  const es_nest *part = es_sole_part(loop->body);
+  if (!part || part->kind != ES_NEST_IF || !es_test_of(part) || !es_nest_is_empty(part->otherwise))
+    return part;
+  *guard = es_and(s->cx, *guard, es_test_of(part));
+  return es_sole_part(part->body);
+}
+
+/* Results that are contiguous along the rows leave through an array, a line of the cache at a time.
+ */
+static const es_nest *store_along_rows(es_editor *editor, const es_nest *old, const es_nest *rows) {
+  (void)old;
+  es_schedule *s = editor->s;
+  es_expr guard = es_bool(s->cx, true);
+  const es_nest *lanes = rows->is_tile ? guarded_part(s, rows, &guard) : NULL;
+  const es_nest *store = lanes && lanes->is_tile ? guarded_part(s, lanes, &guard) : NULL;
+  if (!store || store->kind != ES_NEST_STORE ||
+      es_motion_of(s, store->target, lanes) <= ES_IS_CONTIGUOUS ||
+      es_motion_of(s, store->target, rows) != ES_IS_CONTIGUOUS)
+    return rows;
+  const es_nest *both =
+      es_with_body(s, rows, es_with_body(s, lanes, es_nest_if(s, guard, store, NULL)));
+  es_packed packed = es_packed_operand(s, editor->at, both, store, store->value, false);
+  const es_nest *turned =
+      packed.use && packed.array->rank == 2 ? es_interchanged(s, editor->at, packed.use) : NULL;
+  if (!turned || turned->kind != ES_NEST_LOOP || !es_loop_inside(turned)) return rows;
+  turned = es_without_modes(s, turned);
+  es_nest outer = *packed.fill, inner = *es_loop_inside(packed.fill);
+  outer.is_tile = inner.is_tile = true;
+  return es_with_local(
+      s, packed.array,
+      ES_SEQUENCE(s, es_with_body(s, &outer, es_new_nest(s, inner)),
+                  es_with_body(s, turned, es_in_mode(s, es_loop_inside(turned), ES_UNROLLED))));
+}
+
+/* Without a panel, each of its rows is loaded once for the tile. */
+static const es_nest *with_rows_loaded(tiling *t, const es_path *at, const es_nest *n) {
+  es_schedule *s = t->s;
+  es_arrays rows = {0};
+  const es_nest *statement = NULL;
+  const es_calc *panel = NULL;
+  while (find_panel(s, n, &rows, &statement, &panel)) {
+    const es_nest *tile = statement;
+    for (int loops = 0; loops < 2; loops += tile->kind == ES_NEST_LOOP)
+      tile = es_parent_of(n, tile);
+    es_packed packed =
+        es_packed_operand(s, es_facts_at(s, at, n, tile), tile, statement, panel, false);
+    if (!packed.use || packed.fill->kind != ES_NEST_LOOP) break;
+    es_nest fill = *packed.fill;
+    fill.is_tile = true;
+    ES_PUSH(s->arena, rows, packed.array);
+    n = es_with_nest(
+        s, n, tile,
+        es_with_local(s, packed.array, ES_SEQUENCE(s, es_new_nest(s, fill), packed.use)));
+  }
+  return n;
+}
+
 static const es_nest *packed_and_finished(tiling *t, const es_path *at, const es_nest *n) {
   es_schedule *s = t->s;
   es_arrays panels = {0};
@@ -120,6 +181,8 @@ static const es_nest *packed_and_finished(tiling *t, const es_path *at, const es
     ES_PUSH(s->arena, parts, es_plan_nest(t->p, at, packed.fill));
     t->p->notes.count = notes;
   }
+  if (n && !t->packs) n = with_rows_loaded(t, at, n);
+  if (n) n = es_edit(&(es_editor){s, .nest = store_along_rows, .at = at, .follows_facts = true}, n);
   n = n ? es_finish_tiles(t->p, at, n, t->lanes) : NULL;
   if (n) ES_PUSH(s->arena, parts, n);
   return n ? es_nest_block(s, panels, parts.at, parts.count) : NULL;
@@ -150,10 +213,10 @@ static int64_t panel_depth(const tiling *t, const es_nest *body, size_t *positio
   size_t loops = 0;
   for (size_t i = 0; i < body->parts.count; i++)
     if (es_nest_depth(body->parts.at[i]) && !loops++) *position = i;
-  if (loops != 1 || t->inner.count || !t->packs || body->parts.at[*position]->kind != ES_NEST_LOOP)
-    return 0;
+  if (loops != 1 || t->inner.count || body->parts.at[*position]->kind != ES_NEST_LOOP) return 0;
   es_band sums = es_band_from(body->parts.at[*position], ES_MAX_BAND);
-  int64_t depth = PANEL_DEPTH, whole = es_constant_length(t->s, sums.loops[0]);
+  int64_t depth = t->packs ? PANEL_DEPTH : STREAM_DEPTH,
+          whole = es_constant_length(t->s, sums.loops[0]);
   for (size_t i = 1; i < sums.count; i++) {
     int64_t length = es_constant_length(t->s, sums.loops[i]);
     depth = length > 0 ? depth / length : 0;
@@ -161,16 +224,25 @@ static int64_t panel_depth(const tiling *t, const es_nest *body, size_t *positio
   return sums.count < es_nest_depth(sums.loops[0]) || (whole >= 0 && whole <= depth) ? 0 : depth;
 }
 
-static const es_nest *in_panels(tiling *t, const es_path *at, const es_nest *strip, int32_t rows) {
+typedef const es_nest *tile_maker(tiling *t, const es_path *at, const es_nest *strip, int32_t rows);
+
+/* Cuts the sum into rounds if it can, and gives `make` the strip of one round. */
+static const es_nest *in_rounds(tiling *t, const es_path *at, const es_nest *strip, int32_t rows,
+                                tile_maker *make) {
   es_schedule *s = t->s;
   const es_nest *row_loop = strip->kind == ES_NEST_LOOP ? es_loop_inside(strip) : NULL;
   size_t position = 0;
   int64_t depth = row_loop ? panel_depth(t, row_loop->body, &position) : 0;
   const es_nest *blocked = depth ? es_blocked_sum(s, at, strip, position, depth) : NULL;
-  if (!blocked || !blocked->parts.count) return jammed(t, at, strip, rows);
+  if (!blocked || !blocked->parts.count) return make(t, at, strip, rows);
   const es_nest *rounds = blocked->parts.at[blocked->parts.count - 1];
-  const es_nest *body = jammed(t, es_inside(s, at, rounds), es_loop_inside(rounds), rows);
+  if (rounds->kind != ES_NEST_LOOP || !es_loop_inside(rounds)) return make(t, at, strip, rows);
+  const es_nest *body = make(t, es_inside(s, at, rounds), es_loop_inside(rounds), rows);
   return body ? es_with_nest(s, blocked, rounds, es_with_body(s, rounds, body)) : NULL;
+}
+
+static const es_nest *in_panels(tiling *t, const es_path *at, const es_nest *strip, int32_t rows) {
+  return t->packs ? in_rounds(t, at, strip, rows, jammed) : jammed(t, at, strip, rows);
 }
 
 /* What is left over at the end takes tiles of one vector, if that saves half of the work. */
@@ -178,9 +250,13 @@ static const es_nest *wide_or_narrow(tiling *t, const es_path *at, const es_nest
                                      es_expr rest) {
   es_schedule *s = t->s;
   es_ctx *cx = s->cx;
-  es_expr is_wide = es_decided(s, at, es_lt(cx, es_const(cx, t->lanes * t->vectors / 2), rest));
+  int32_t width = t->lanes * t->vectors;
+  es_expr is_wide =
+      es_decided(s, at, es_le(cx, es_const(cx, t->packs ? width / 2 + 1 : width), rest));
+  es_nest whole = *strip;
+  if (!t->packs) whole.stop = es_const(cx, width); /* Its masks would be in the innermost loop. */
   const es_nest *wide = &es_empty_nest, *narrow = &es_empty_nest;
-  if (!es_is_false(is_wide)) wide = in_panels(t, es_knowing(s, at, is_wide), strip, t->rows);
+  if (!es_is_false(is_wide)) wide = in_panels(t, es_knowing(s, at, is_wide), &whole, t->rows);
   if (wide && !es_is_true(is_wide)) {
     at = es_knowing(s, at, es_not(cx, is_wide));
     es_nest copy = *es_fresh_copy(s, strip);
@@ -191,6 +267,16 @@ static const es_nest *wide_or_narrow(tiling *t, const es_path *at, const es_nest
     narrow = es_joined(s, &strips);
   }
   return wide && narrow ? es_nest_if(s, is_wide, wide, narrow) : NULL;
+}
+
+static const es_nest *across_span(tiling *t, const es_path *at, const es_nest *span, int32_t rows) {
+  (void)rows;
+  es_schedule *s = t->s;
+  int32_t width = t->lanes * t->vectors;
+  es_strips strips = es_strips_of(s, at, span, width, ES_WITH_SHORT_STRIP);
+  es_expr rest = es_add_scaled(s->cx, es_length_of(s, span), ES_SMALL(-width), strips.outer.symbol);
+  strips.strip = wide_or_narrow(t, es_inside(s, at, &strips.outer), strips.strip, rest);
+  return es_joined(s, &strips);
 }
 
 /* `rows`, with the lanes directly inside, as blocks of rows, the lanes, and the rows of a block. */
@@ -219,7 +305,7 @@ static const es_nest *tiled(tiling *t, const es_path *at) {
   }
   if (!n || es_band_from(n, lane_depth + 1).count <= lane_depth) return NULL;
   const es_nest *lanes = es_band_from(n, lane_depth + 1).loops[lane_depth];
-  int32_t width = t->lanes * t->vectors;
+  int32_t width = t->packs ? t->lanes * t->vectors : SPAN_BYTES / es_vector_bytes(s) * t->lanes;
   es_strips strips =
       es_strips_of(s, es_facts_at(s, at, n, lanes), lanes, width, ES_WITH_SHORT_STRIP);
   es_expr rest =
@@ -230,8 +316,10 @@ static const es_nest *tiled(tiling *t, const es_path *at) {
   t->p->is_team_closed |= t->p->team_size > 0;
   t->p->depth++;
   const es_nest *strip = es_band_from(n, lane_depth + 2).loops[lane_depth + 1];
-  const es_nest *tiles =
-      strip ? wide_or_narrow(t, es_facts_at(s, at, n, strip), strip, rest) : NULL;
+  const es_path *at_strip = strip ? es_facts_at(s, at, n, strip) : NULL;
+  const es_nest *tiles = !strip     ? NULL
+                         : t->packs ? wide_or_narrow(t, at_strip, strip, rest)
+                                    : in_rounds(t, at_strip, strip, t->rows, across_span);
   outside.notes = t->p->notes;
   *t->p = outside;
   return tiles ? es_with_nest(s, n, strip, tiles) : NULL;

@@ -2,7 +2,7 @@
 #include "planner/planner.h"
 
 enum {
-  STRIP_BYTES = 8192, /* Of the sums that stay in the first cache while rows stream past. */
+  STRIP_BYTES = 16384, /* Of the sums that stay in the first cache while rows stream past. */
   TILE_VECTORS = 4,
   ROWS_A_PASS = 4,
   MOST_CHAINS = 8, /* The latency of an addition, times the adders. */
@@ -62,7 +62,7 @@ const es_nest *es_plan_outer_lanes(es_planner *p, const es_path *at, const es_ne
   for (size_t i = 0; i < hot.count; i++)
     streams |= es_motion_of(s, hot.at[i].element, loop) == ES_IS_CONTIGUOUS &&
                es_motion_of(s, hot.at[i].element, loop_trail(&hot.at[i])->nest) == ES_JUMPS;
-  int32_t lanes = es_lanes_for(s, loop),
+  int32_t lanes = es_lanes_for(s, loop->body),
           width = streams ? STRIP_BYTES / es_vector_bytes(s) * lanes : TILE_VECTORS * lanes;
   es_strips strips = es_strips_of(s, at, loop, width, ES_WITH_SHORT_STRIP);
   const es_path *inside = es_inside(s, at, &strips.outer);

@@ -1,8 +1,22 @@
 /* Innermost loops as vectors. */
+#include <string.h>
+
 #include "planner/planner.h"
 
 /* A sum that costs less than this waits for its additions, unless it has four vectors. */
-enum { CHEAP_SUM = 16, DEAR_BODY = 20 };
+enum { CHEAP_SUM = 16, DEAR_BODY = 20, NARROW_BYTES = 16 };
+
+static bool is_scalar_call(const es_calc *c, void *schedule) {
+  static const char *const always[] = {"abs", "sqrt", "floor", "ceil", "trunc", "rint", "fma"};
+  static const char *const if_fast[] = {"exp", "log", "tanh", "erf"};
+  const es_schedule *s = schedule;
+  bool is_call = es_is_operation(c, ES_IR_INTRINSIC);
+  for (size_t i = 0; is_call && i < ES_COUNT(always); i++)
+    is_call = strcmp(c->name, always[i]) != 0;
+  for (size_t i = 0; is_call && s->options.fast_math && i < ES_COUNT(if_fast); i++)
+    is_call = strcmp(c->name, if_fast[i]) != 0;
+  return is_call;
+}
 
 static const es_nest *vectorised(es_planner *p, const es_path *at, const es_nest *loop,
                                  bool *is_sum) {
@@ -11,9 +25,11 @@ static const es_nest *vectorised(es_planner *p, const es_path *at, const es_nest
   size_t strided =
       es_count_motions(s, touches, loop, ES_SKIPS) + es_count_motions(s, touches, loop, ES_JUMPS);
   size_t cost = es_cost_of_nest(loop);
-  int32_t lanes = es_lanes_for(s, loop);
+  int32_t lanes = es_lanes_for(s, loop->body);
   if (strided && (cost < DEAR_BODY * strided || !s->options.fast_math))
     return es_refuse(s, "its elements are not contiguous");
+  /* Wide registers are saved around each call of the library, and slow the clock for it. */
+  if (es_any_calc(loop, is_scalar_call, s)) lanes = lanes * NARROW_BYTES / es_vector_bytes(s);
   *is_sum = false;
   for (size_t i = 0; i < touches.count; i++)
     *is_sum |=
@@ -38,16 +54,29 @@ static const es_nest *with_sums_held(es_planner *p, const es_path *at, const es_
   return es_nest_if(s, runs, es_plan_nest(p, inside, es_tidied(s, held)), NULL);
 }
 
+static const es_nest *fetch_far(es_editor *editor, const es_nest *old, const es_nest *n) {
+  (void)old;
+  es_nest shape = *n;
+  shape.fetches_far = true;
+  return n->prefetches.count ? es_new_nest(editor->s, shape) : n;
+}
+
 const es_nest *es_plan_innermost(es_planner *p, const es_path *at, const es_nest *loop) {
   es_schedule *s = p->s;
   const es_nest *n = loop->kind == ES_NEST_LOOP ? with_sums_held(p, at, loop) : loop;
+  if (!n) n = es_plan_division(p, at, loop);
   if (n) return n;
   es_peeled peeled =
       p->is_modest || loop->is_tile ? (es_peeled){0} : es_peeled_borders(s, at, loop);
   bool is_peeled = peeled.inside && peeled.inside->kind == ES_NEST_LOOP &&
                    !es_is_const(es_room_for(s, at, loop)),
        is_sum = false;
-  n = vectorised(p, at, is_peeled ? peeled.inside : loop, &is_sum);
+  n = is_peeled ? peeled.inside : loop;
+  if (!p->is_fetched) n = es_with_streams_fetched(p, at, n);
+  bool fetches_far = n->fetches_far;
+  n = vectorised(p, at, n, &is_sum);
+  if (n && fetches_far) n = es_edit(&(es_editor){s, .nest = fetch_far}, n);
+
   if (is_peeled) es_note_step(p, loop, "peel the borders of `%s`", loop->stem);
   if (n)
     es_note_step(p, loop, "vectorise `%s`%s", loop->stem,

@@ -2,7 +2,7 @@
 #include "planner/planner.h"
 
 /* Of a block: its rows as they are written, and their length in bytes. */
-enum { BLOCK_ROWS = 256, BLOCK_BYTES = 256, WORK_TO_WAKE = 1 << 17 };
+enum { BLOCK_ROWS = 256, BLOCK_BYTES = 1024, WORK_TO_WAKE = 1 << 17 };
 
 static const es_nest *contiguous_loop(es_schedule *s, const es_band *band, const es_calc *element) {
   for (size_t i = band->count; i-- > 0;)
@@ -37,6 +37,26 @@ static const es_nest *in_rows(es_schedule *s, const es_path *at, const es_nest *
   return row ? es_in_mode(s, es_with_body(s, square, row), ES_UNROLLED) : NULL;
 }
 
+/* Each row of a square asks for its like in a later square. */
+static const es_nest *fetching(es_schedule *s, const es_nest *square, bool is_written) {
+  const es_nest *row = square->kind == ES_NEST_LOOP ? es_loop_inside(square) : NULL;
+  es_touches touches = es_touches_of(s, square);
+  es_nest shape = *square;
+  for (size_t i = 0; row && i < touches.count; i++) {
+    const es_calc *element = touches.at[i].element;
+    if (!element->array->parameter || es_motion_of(s, element, row) != ES_IS_CONTIGUOUS) continue;
+    int32_t length = (int32_t)es_constant_length(s, row);
+    element = es_calc_with_symbol(s, element, row->symbol,
+                                  es_const(s->cx, is_written ? 2 * length : length));
+    if (!is_written)
+      element =
+          es_calc_with_symbol(s, element, square->symbol, es_plus(s->cx, square->symbol, length));
+    ES_PUSH(s->arena, shape.prefetches, element);
+  }
+
+  return es_new_nest(s, shape);
+}
+
 /* Each such load is read in its own order, and turned between two arrays in registers. */
 static const es_nest *turned_square(es_schedule *s, const es_path *at, const es_nest *square,
                                     int32_t lanes) {
@@ -50,14 +70,14 @@ static const es_nest *turned_square(es_schedule *s, const es_path *at, const es_
     if (!read.use) return NULL;
     es_packed turned = es_packed_operand(
         s, at, read.use, es_loop_inside(read.use)->body->parts.at[i], read.element, false);
-    const es_nest *parts[] = {in_rows(s, at, read.fill, lanes),
+    const es_nest *parts[] = {in_rows(s, at, fetching(s, read.fill, false), lanes),
                               turned.use ? in_rows(s, at, turned.fill, lanes) : NULL,
                               turned.use ? turned_square(s, at, turned.use, lanes) : NULL};
     if (!parts[0] || !parts[1] || !parts[2]) return NULL;
     return es_nest_block(s, (es_arrays){(const es_array *[]){read.array, turned.array}, 2, 2},
                          parts, 3);
   }
-  return in_rows(s, at, square, lanes);
+  return in_rows(s, at, fetching(s, square, true), lanes);
 }
 
 static const es_nest *in_squares(es_schedule *s, const es_path *at, const es_nest *across,
@@ -78,16 +98,16 @@ static const es_nest *in_squares(es_schedule *s, const es_path *at, const es_nes
 static const es_nest *in_blocks(es_planner *p, const es_path *at, const es_nest *across) {
   es_schedule *s = p->s;
   const es_nest *along = es_loop_inside(across);
-  int32_t lanes = es_lanes_for(s, across) > 16 ? 16 : es_lanes_for(s, across);
+  int32_t lanes = es_lanes_for(s, across->body) > 16 ? 16 : es_lanes_for(s, across->body);
   if (es_is_const(es_room_for(s, at, along))) return in_squares(s, at, across, lanes);
   es_strips rows = es_strips_of(s, at, es_plan_threads(p, at, across, WORK_TO_WAKE), BLOCK_ROWS,
                                 ES_WITH_SHORT_STRIP);
   const es_path *in_rows = es_inside(s, at, &rows.outer);
   along = es_interchanged(s, in_rows, rows.strip);
   if (!along || along->kind != ES_NEST_LOOP) return NULL;
-  es_strips columns =
-      es_strips_of(s, in_rows, along, BLOCK_BYTES * es_lanes_for(s, across) / es_vector_bytes(s),
-                   ES_WITH_SHORT_STRIP);
+  es_strips columns = es_strips_of(s, in_rows, along,
+                                   BLOCK_BYTES * es_lanes_for(s, across->body) / es_vector_bytes(s),
+                                   ES_WITH_SHORT_STRIP);
   const es_path *in_block = es_inside(s, in_rows, &columns.outer);
   const es_nest *block = es_interchanged(s, in_block, columns.strip);
   columns.strip =

@@ -65,35 +65,6 @@ static bool is_uneven(es_schedule *s, const es_nest *n, es_expr counter) {
          !es_is_const(es_room_for(s, NULL, n));
 }
 
-/* While a row is passed over several times, the memory is idle. The dearest pass fetches ahead. */
-static const es_nest *with_next_row_fetched(es_planner *p, const es_nest *loop) {
-  es_schedule *s = p->s;
-  const es_nest *body = loop->body, *dearest = NULL;
-  size_t passes = 0;
-  for (size_t i = 0; i < body->parts.count; i++) {
-    const es_nest *part = body->parts.at[i];
-    if (part->kind != ES_NEST_LOOP) continue;
-    if (passes++ && (!dearest || es_cost_of_nest(part) > es_cost_of_nest(dearest))) dearest = part;
-  }
-  if (!dearest || es_nest_depth(loop) != 2) return body;
-  es_nest shape = *dearest;
-  es_touches touches = es_touches_of(s, body);
-  for (size_t i = 0; i < touches.count; i++) {
-    const es_calc *element = touches.at[i].element;
-    const es_nest *pass = es_innermost_loop(touches.at[i].trail);
-    bool is_new = pass && pass->stop == dearest->stop && element->array->parameter &&
-                  es_motion_of(s, element, pass) == ES_IS_CONTIGUOUS &&
-                  es_motion_of(s, element, loop) == ES_JUMPS;
-    for (size_t j = 0; j < shape.prefetches.count; j++)
-      is_new &= shape.prefetches.at[j]->array != element->array;
-    if (!is_new) continue;
-    element = es_calc_with_symbol(s, element, pass->symbol, dearest->symbol);
-    ES_PUSH(s->arena, shape.prefetches,
-            es_calc_with_symbol(s, element, loop->symbol, es_plus(s->cx, loop->symbol, 1)));
-  }
-  return es_with_nest(s, body, dearest, es_new_nest(s, shape));
-}
-
 static const es_nest *plan_inside(es_planner *p, const es_path *at, const es_nest *loop) {
   es_schedule *s = p->s;
   const es_nest *inner = es_loop_inside(loop);
@@ -101,8 +72,26 @@ static const es_nest *plan_inside(es_planner *p, const es_path *at, const es_nes
       p->team_size && (p->team_size >= MAX_TEAM || !inner || es_nest_depth(inner) < 2 ||
                        loop->mode != ES_ON_THREADS || es_bounds_vary(s, inner, loop->symbol));
   p->depth++;
-  return es_with_body(s, loop,
-                      es_plan_nest(p, es_inside(s, at, loop), with_next_row_fetched(p, loop)));
+  const es_nest *body = es_with_next_row_fetched(p, loop);
+  p->row = loop->symbol;
+  p->is_fetched = body != loop->body;
+  return es_with_body(s, loop, es_plan_nest(p, es_inside(s, at, loop), body));
+}
+
+static const es_nest *plan_borders(es_planner *p, const es_path *at, const es_nest *loop) {
+  es_peeled peeled = es_nest_depth(loop) == 2 && !loop->is_tile && p->peeled != loop->symbol
+                         ? es_peeled_borders(p->s, at, loop)
+                         : (es_peeled){0};
+  if (!peeled.inside || peeled.inside->kind != ES_NEST_LOOP ||
+      es_is_const(es_room_for(p->s, at, loop)))
+    return NULL;
+  es_note_step(p, loop, "peel the borders of `%s`", loop->stem);
+  p->peeled = loop->symbol;
+  p->is_team_closed |= p->team_size > 0;
+  const es_nest *inside = es_plan_nest(p, at, peeled.inside);
+  p->is_in_tail = true;
+  const es_nest *before = es_plan_nest(p, at, peeled.before);
+  return ES_SEQUENCE(p->s, before, inside, es_plan_nest(p, at, peeled.after));
 }
 
 static const es_nest *plan_loop(es_planner *p, const es_path *at, const es_nest *loop) {
@@ -121,7 +110,8 @@ static const es_nest *plan_loop(es_planner *p, const es_path *at, const es_nest 
   double work = p->depth ? WORK_OF_A_ROUND : WORK_TO_WAKE;
   if (es_nest_depth(loop) == 1)
     return es_plan_innermost(p, at, p->depth ? loop : es_plan_threads(p, at, loop, work));
-  if (!p->is_modest && !p->is_in_tail) n = es_plan_layout(p, at, loop);
+  if (!p->is_modest && !p->is_in_tail) n = plan_borders(p, at, loop);
+  if (!n && !p->is_modest && !p->is_in_tail) n = es_plan_layout(p, at, loop);
   if (n) return n;
   es_nest shape = *loop;
   shape.body = es_tidied(s, es_hold_accumulators(p, es_inside(s, at, loop), loop->body));

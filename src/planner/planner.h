@@ -14,6 +14,9 @@ typedef struct {
   ES_VECTOR(es_plan_note) notes;
   size_t depth;     /* Of the loops around. */
   size_t team_size; /* Of those that share threads. */
+  es_expr peeled;   /* The counter of the last loop that was. */
+  es_expr row;      /* The counter of the loop around, or NULL. */
+  bool is_fetched;  /* The loop around sees to the prefetches. */
   bool is_team_closed, is_modest, is_in_tail;
 } es_planner;
 
@@ -74,11 +77,20 @@ const es_nest *es_plan_contraction(es_planner *p, const es_path *at, const es_ne
 /* For a loop whose body has several nests, of which one would be a contraction with it. */
 const es_nest *es_plan_nests_apart(es_planner *p, const es_path *at, const es_nest *loop);
 
+/* prefetch.c */
+/* For an innermost loop. */
+const es_nest *es_with_streams_fetched(es_planner *p, const es_path *at, const es_nest *loop);
+/* Returns the body. */
+const es_nest *es_with_next_row_fetched(es_planner *p, const es_nest *loop);
+
 /* layout.c */
 const es_nest *es_plan_layout(es_planner *p, const es_path *at, const es_nest *loop);
 
 /* sweeps.c */
 const es_nest *es_plan_sweeps(es_planner *p, const es_path *at, const es_nest *loop);
+
+/* divisions.c */
+const es_nest *es_plan_division(es_planner *p, const es_path *at, const es_nest *loop);
 
 /* lanes.c */
 const es_nest *es_plan_innermost(es_planner *p, const es_path *at, const es_nest *loop);

@@ -62,8 +62,14 @@ static bool is_call(const es_calc *c, void *unused) {
 
 bool es_calls_function(const es_nest *n) { return es_any_calc(n, is_call, NULL); }
 
+static bool is_variable(const es_calc *c, void *unused) {
+  (void)unused;
+  return c->array || c->term;
+}
+
 size_t es_cost_of_calc(const es_calc *c) {
-  size_t cost = c->kind != ES_CALC_LITERAL && !(c->array && !c->array->rank);
+  if (!es_any_part(c, is_variable, NULL)) return 0;
+  size_t cost = !c->array || c->array->rank;
   if (is_call(c, NULL)) cost = FUNCTION_COST;
   if (es_is_operation(c, ES_IR_BINARY) && c->op == ES_OP_DIV) cost = DIVISION_COST;
   for (size_t i = 0; i < c->count; i++) cost += es_cost_of_calc(c->operands[i]);
