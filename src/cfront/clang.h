@@ -31,7 +31,7 @@
   X(Type_visitFields) X(Cursor_getOffsetOfField) X(Type_getOffsetOf) X(Cursor_isBitField) \
   X(getElementType) X(getNumElements) X(getCursorResultType) X(Cursor_isVariadic) \
   X(isFileMultipleIncludeGuarded) X(getCanonicalCursor) X(getCursorTLSKind) \
-  X(Cursor_hasVarDeclExternalStorage)
+  X(Cursor_hasVarDeclExternalStorage) X(Cursor_isFunctionInlined)
 // clang-format on
 
 #define ES_CLANG_MEMBER(name) __typeof__(clang_##name) *(name);

@@ -216,8 +216,20 @@ static size_t offset_after_brace(es_lowering *l) {
   return 0;
 }
 
+static void note_omissions_of_head(es_lowering *l) {
+  CXType result = l->clang->getCanonicalType(l->clang->getCursorResultType(l->definition));
+  if (result.kind != CXType_Void && es_c_scalar(l->unit, result) == ES_NO_TYPE)
+    es_lower_omits(l, l->definition, "it returns the type `%s`",
+                   es_unit_text(l->unit, l->clang->getTypeSpelling(result)));
+  if (l->clang->Cursor_isFunctionInlined(l->definition) &&
+      l->clang->getCursorLinkage(l->definition) == CXLinkage_External)
+    es_lower_omits(l, l->definition, "it is `%s` but not static, so it may call nothing static",
+                   "inline");
+}
+
 static void lower_body(function *f) {
   es_lowering *l = &f->lowering;
+  note_omissions_of_head(l);
   es_lower_find_assignments(l);
   es_cursors statements = es_lower_begin_body(l);
   declare_own_copies(f);

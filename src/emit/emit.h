@@ -24,6 +24,7 @@ typedef struct {
   /* Unless NULL, for each parameter: whether the source writes it. Then the function does nothing
    * where the assumptions fail or such a buffer overlaps another. */
   const bool *is_written;
+  bool refuses_null; /* Nor does it run if a buffer is null. */
 } es_c_entry;
 
 /* Defines `static int NAME(parameters[, result])`, which returns 1 if it has run and 0 if it has

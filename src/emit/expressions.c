@@ -91,8 +91,19 @@ static const char *extreme(es_c_writer *w, const es_ir_expr *e) {
   return function_of(w, is_min ? "fmin" : "fmax", e);
 }
 
+const char *es_c_negation(es_c_writer *w, const es_ir_expr *e) {
+  const es_ir_expr *zero = e->operands[0];
+  if (zero->kind == ES_IR_BROADCAST) zero = zero->operands[0];
+  if (e->op != ES_OP_SUB || zero->kind != ES_IR_FLOAT || zero->real != 0 || !signbit(zero->real))
+    return NULL;
+  const char *operand = es_c_expr(w, e->operands[1], ES_BINDS_CALL);
+  return es_format(w->cx, *operand == '-' ? "-(%s)" : "-%s", operand);
+}
+
 static const char *binary(es_c_writer *w, const es_ir_expr *e, es_binding_power context) {
   es_scalar type = e->type.scalar;
+  const char *negation = es_c_negation(w, e);
+  if (negation) return negation;
   if (e->op >= ES_OP_MIN && e->op <= ES_OP_MAX_NUMBER) return extreme(w, e);
   if (e->op == ES_OP_MOD && es_is_floating(type)) return function_of(w, "fmod", e);
   if (w->is_exact && es_op_divides(e->op))
@@ -123,7 +134,11 @@ static const char *choice(es_c_writer *w, const es_ir_expr *e, es_binding_power 
                   is_and ? "&&" : "||", es_c_expr(w, operands[is_and ? 1 : 2], ES_BINDS_OR)),
         is_and ? ES_BINDS_LOGICAL_AND : ES_BINDS_LOGICAL_OR, context);
   }
-  const char *test = es_c_expr(w, operands[0], e->count == 4 ? ES_BINDS_SUM : ES_BINDS_LOGICAL_OR);
+  bool is_bare = e->count == 3 && operands[0]->kind != ES_IR_BINARY;
+  const char *test = es_c_expr(w, operands[0],
+                               is_bare         ? ES_BINDS_LOGICAL_OR
+                               : e->count == 4 ? ES_BINDS_SUM
+                                               : ES_BINDS_CALL);
   if (e->count == 4)
     test = es_format(cx, "%s %s %s", test, es_relation_texts[e->relation],
                      es_c_expr(w, operands[1], ES_BINDS_SUM));
@@ -138,12 +153,15 @@ static const char *element(es_c_writer *w, const es_ir_expr *e) {
   const char *offset =
       e->count ? es_c_expr(w, e->operands[0], e->count > 1 ? ES_BINDS_PRODUCT : ES_BINDS_CHOICE)
                : "0";
+  bool is_sum = false;
   for (size_t i = 1; i < e->count; i++) {
     const es_ir_expr *extent = e->var->extents[i];
     bool is_first = i == 1 && e->operands[0]->kind == ES_IR_INT;
-    offset = es_format(w->cx, i > 1 ? "(%s) * %s + %s" : "%s * %s + %s", offset,
-                       (is_first ? typed : es_c_expr)(w, extent, ES_BINDS_CALL),
-                       es_c_expr(w, e->operands[i], ES_BINDS_PRODUCT));
+    offset = es_format(w->cx, is_sum ? "(%s) * %s" : "%s * %s", offset,
+                       (is_first ? typed : es_c_expr)(w, extent, ES_BINDS_CALL));
+    is_sum = !es_ir_is_literal(e->operands[i], 0);
+    if (is_sum)
+      offset = es_format(w->cx, "%s + %s", offset, es_c_expr(w, e->operands[i], ES_BINDS_PRODUCT));
   }
   return es_format(w->cx, "%s[%s]", w->names[e->var->id], offset);
 }
@@ -154,8 +172,19 @@ const char *es_c_pointer(es_c_writer *w, const es_ir_expr *pointer) {
   return es_format(w->cx, "%s + %s", name, es_c_expr(w, pointer->operands[1], ES_BINDS_PRODUCT));
 }
 
+/* The parameter that `e` only widens and then narrows to its own type again; else `e`. */
+static const es_ir_expr *without_round_trip(const es_ir_expr *e) {
+  const es_ir_expr *wide = e->kind == ES_IR_CAST ? e->operands[0] : e;
+  const es_ir_expr *use =
+      wide->kind == ES_IR_CAST && wide->type.scalar == ES_INT64 ? wide->operands[0] : e;
+  return use->kind == ES_IR_USE && use->var->is_parameter && es_is_integer(use->type.scalar) &&
+                 use->type.scalar == e->type.scalar
+             ? use
+             : e;
+}
+
 static const char *cast(es_c_writer *w, const es_ir_expr *e, es_binding_power context) {
-  const es_ir_expr *operand = e->operands[0];
+  const es_ir_expr *operand = without_round_trip(e->operands[0]);
   bool is_wide_already = operand->kind == ES_IR_USE && operand->var->is_parameter &&
                          es_is_integer(operand->type.scalar);
   if (e->type.scalar == ES_INT64 && is_wide_already) return es_c_expr(w, operand, context);

@@ -1,6 +1,8 @@
 /* A program as two functions: its loops, and the tests that let them run. */
+#include <ctype.h>
+#include <string.h>
+
 #include "emit/writer.h"
-#include "ir/flow.h"
 
 es_scalar es_returned_type(const es_program *program) {
   es_ir_stmts all = program->body->statements;
@@ -36,8 +38,7 @@ static void allocate_scratch(es_c_writer *w) {
   es_c_line(w, "es_long es_at[%zu] = {0};", count + 1);
   for (size_t i = 0; i < count; i++) {
     const es_ir_var *array = w->scratch.at[i];
-    es_c_line(w, "es_at[%zu] = es_at[%zu] + es_room(%s);", i + 1, i,
-              es_c_size(w, array, "double", es_bytes_of(array->type.scalar)));
+    es_c_line(w, "es_at[%zu] = es_at[%zu] + es_room(%s);", i + 1, i, es_c_bytes(w, array, ".0"));
   }
   es_c_line(w, "const es_long es_share = es_at[%zu];", count);
   es_c_line(w, "if (es_share >= ES_TOO_MUCH) return 0;");
@@ -47,12 +48,19 @@ static void allocate_scratch(es_c_writer *w) {
   es_c_line(w, "char *es_scratch = es_memory + -(__UINTPTR_TYPE__)es_memory %% 64;");
 }
 
+static bool is_in_name(char c) { return isalnum((unsigned char)c) || c == '_'; }
+
+static bool has_name(const char *text, const char *name) {
+  for (const char *at = strstr(text, name); at && *name; at = strstr(at + 1, name))
+    if ((at == text || !is_in_name(at[-1])) && !is_in_name(at[strlen(name)])) return true;
+  return false;
+}
+
 static void write_loops(es_c_writer *w, const char *name, const bool *is_written) {
   es_text head = w->text;
   w->text = (es_text){.arena = &w->cx->keep};
-  w->indent = 1;
-  for (size_t i = 0; i < w->program->body->statements.count; i++)
-    es_c_statement(w, w->program->body->statements.at[i]);
+  w->indent = 0;
+  es_c_block(w, w->program->body);
   const char *body = es_text_string(&w->text);
   w->text = head;
   es_text_add(&w->text, es_text_string(&w->parts));
@@ -61,8 +69,8 @@ static void write_loops(es_c_writer *w, const char *name, const bool *is_written
             parameters_of(w, is_written, is_written ? "__restrict " : "", true));
   w->indent = 1;
   for (size_t i = 0; i < w->program->parameters.count; i++) {
-    const es_ir_var *var = w->program->parameters.at[i];
-    if (!es_ir_reads(w->program->body, var)) es_c_line(w, "(void)%s;", w->names[var->id]);
+    const char *parameter = w->names[w->program->parameters.at[i]->id];
+    if (!has_name(body, parameter)) es_c_line(w, "(void)%s;", parameter);
   }
   if (w->scratch.count && !w->obstacle) allocate_scratch(w);
   es_text_add(&w->text, body);
@@ -70,11 +78,15 @@ static void write_loops(es_c_writer *w, const char *name, const bool *is_written
   es_text_add(&w->text, "  return 1;\n}\n\n");
 }
 
-static void write_tests(es_c_writer *w, const bool *is_written) {
+static void write_tests(es_c_writer *w, es_c_entry entry) {
   es_ir_vars all = w->program->parameters;
-  for (size_t i = 0; i < all.count; i++)
+  const bool *is_written = entry.is_written;
+  for (size_t i = 0; i < all.count; i++) {
+    const char *name = w->names[all.at[i]->id];
+    if (all.at[i]->is_buffer && entry.refuses_null) es_c_line(w, "if (!%s) return 0;", name);
     if (!all.at[i]->is_buffer && all.at[i]->type.scalar == ES_UINT64)
-      es_c_line(w, "if (%s < 0) return 0;", w->names[all.at[i]->id]);
+      es_c_line(w, "if (%s < 0) return 0;", name);
+  }
   w->is_exact = true;
   for (size_t i = 0; i < w->program->assumptions.count; i++)
     es_c_line(w, "if (!(%s)) return 0;", es_c_whole_expr(w, w->program->assumptions.at[i]));
@@ -83,9 +95,9 @@ static void write_tests(es_c_writer *w, const bool *is_written) {
     size_t i = k / all.count, j = k % all.count;
     const es_ir_var *a = all.at[i], *b = all.at[j];
     if (i >= j || !a->is_buffer || !b->is_buffer || !(is_written[i] || is_written[j])) continue;
-    const char *first = es_c_size(w, a, "es_ulong", es_bytes_of(a->type.scalar));
+    const char *first = es_c_bytes(w, a, "ull");
     es_c_line(w, "if (es_overlap(%s, %s, %s, %s)) return 0;", w->names[a->id], first,
-              w->names[b->id], es_c_size(w, b, "es_ulong", es_bytes_of(b->type.scalar)));
+              w->names[b->id], es_c_bytes(w, b, "ull"));
   }
 }
 
@@ -107,7 +119,7 @@ const char *es_emit_function(es_c_output *out, const es_program *program, es_c_e
     w.indent = 0;
     es_c_line(&w, "static int %s(%s) {", entry.name, parameters_of(&w, entry.is_written, "", true));
     w.indent = 1;
-    write_tests(&w, entry.is_written);
+    write_tests(&w, entry);
     es_c_line(&w, "return %s(%s);", loops, parameters_of(&w, NULL, "", false));
     es_text_add(&w.text, "}\n\n");
   }

@@ -69,14 +69,20 @@ const char *es_c_declare(es_c_writer *w, const es_ir_var *var) {
   return w->names[var->id] = name;
 }
 
-const char *es_c_size(es_c_writer *w, const es_ir_var *buffer, const char *type, int factor) {
-  es_text text = {.arena = &w->cx->keep};
-  es_text_printf(&text, "(%s)%d", type, factor);
+const char *es_c_bytes(es_c_writer *w, const es_ir_var *buffer, const char *suffix) {
+  es_text factors = {.arena = &w->cx->keep};
+  es_wide constant = es_bytes_of(buffer->type.scalar);
   w->is_exact = true;
-  for (size_t i = 0; i < buffer->rank; i++)
-    es_text_printf(&text, " * (%s)%s", type, es_c_expr(w, buffer->extents[i], ES_BINDS_CALL));
+  for (size_t i = 0; i < buffer->rank; i++) {
+    const es_ir_expr *e = buffer->extents[i];
+    if (e->kind == ES_IR_INT && e->integer >= 0 && e->integer <= INT32_MAX && constant <= INT32_MAX)
+      constant *= e->integer;
+    else
+      es_text_printf(&factors, " * %s", es_c_expr(w, e, ES_BINDS_CALL));
+  }
   w->is_exact = false;
-  return es_text_string(&text);
+  return es_format(w->cx, "%s%s%s", es_wide_text(w->cx, constant), suffix,
+                   es_text_string(&factors));
 }
 
 static bool is_of_parameters(const es_ir_expr *e) {
@@ -104,23 +110,13 @@ static void declare_array(es_c_writer *w, const es_ir_var *array) {
   ES_PUSH(&w->cx->keep, w->scratch, (es_ir_var *)array);
 }
 
-static void declare(es_c_writer *w, const es_ir_stmt *s) {
-  if (s->var->is_buffer) {
-    declare_array(w, s->var);
+static void declare(es_c_writer *w, const es_ir_var *var, const es_ir_expr *first) {
+  if (var->is_buffer) {
+    declare_array(w, var);
     return;
   }
-  const char *value = s->value ? es_format(w->cx, " = %s", es_c_whole_expr(w, s->value)) : "";
-  es_c_line(w, "%s %s%s;", es_c_type(w->out, s->var->type), es_c_declare(w, s->var), value);
-}
-
-void es_c_block(es_c_writer *w, const es_ir_stmt *body) {
-  size_t in_scope = w->in_scope.count;
-  w->indent++;
-  if (body && body->kind != ES_IR_BLOCK) es_c_statement(w, body);
-  for (size_t i = 0; body && i < body->statements.count; i++)
-    es_c_statement(w, body->statements.at[i]);
-  w->indent--;
-  w->in_scope.count = in_scope;
+  const char *value = first ? es_format(w->cx, " = %s", es_c_whole_expr(w, first)) : "";
+  es_c_line(w, "%s %s%s;", es_c_type(w->out, var->type), es_c_declare(w, var), value);
 }
 
 void es_c_loop_head(es_c_writer *w, const es_ir_stmt *loop) {
@@ -166,7 +162,7 @@ static void write_if(es_c_writer *w, const es_ir_stmt *s) {
   es_c_line(w, "}");
 }
 
-void es_c_statement(es_c_writer *w, const es_ir_stmt *s) {
+static void write_statement(es_c_writer *w, const es_ir_stmt *s) {
   if (es_failed(w->cx)) return;
   const char *value =
       s->kind == ES_IR_STORE || s->kind == ES_IR_RETURN ? es_c_whole_expr(w, s->value) : NULL;
@@ -176,7 +172,7 @@ void es_c_statement(es_c_writer *w, const es_ir_stmt *s) {
     es_c_block(w, s);
     es_c_line(w, "}");
     break;
-  case ES_IR_LET: declare(w, s); break;
+  case ES_IR_LET: declare(w, s->var, s->value); break;
   case ES_IR_STORE:
     if (s->target->type.lanes > 1)
       es_c_line(w, "%s;", es_c_vector_store(w, s->target, value));
@@ -188,4 +184,34 @@ void es_c_statement(es_c_writer *w, const es_ir_stmt *s) {
   case ES_IR_RETURN: es_c_line(w, "*es_result = %s;", value); break;
   default: w->obstacle = "a statement has no form in C";
   }
+}
+
+/* Whether the first statement to name the scalar is a store in the same block. */
+static bool is_stored_first(const es_ir_stmt *block, size_t let) {
+  es_ir_stmts all = block->statements;
+  const es_ir_var *var = all.at[let]->var;
+  for (size_t i = let + 1; i < all.count && !var->is_buffer; i++) {
+    if (es_ir_reads(all.at[i], var)) return false;
+    if (es_ir_assigns(all.at[i], var)) return all.at[i]->kind == ES_IR_STORE;
+  }
+  return false;
+}
+
+/* A scalar has no name until it is declared, which its first store may do. */
+void es_c_block(es_c_writer *w, const es_ir_stmt *body) {
+  size_t in_scope = w->in_scope.count;
+  w->indent++;
+  if (body && body->kind != ES_IR_BLOCK) write_statement(w, body);
+  for (size_t i = 0; body && i < body->statements.count && !es_failed(w->cx); i++) {
+    const es_ir_stmt *s = body->statements.at[i];
+    const es_ir_var *assigned = es_ir_assigned_scalar(s);
+    if (s->kind == ES_IR_LET && is_stored_first(body, i))
+      w->names[s->var->id] = NULL;
+    else if (assigned && !w->names[assigned->id])
+      declare(w, assigned, s->value);
+    else
+      write_statement(w, s);
+  }
+  w->indent--;
+  w->in_scope.count = in_scope;
 }

@@ -92,6 +92,8 @@ static const char *call_of(es_c_writer *w, const char *helper, const es_ir_expr 
 
 /* Signed lanes wrap around: those that are off, and partial sums, may hold anything. */
 static const char *binary(es_c_writer *w, const es_ir_expr *e, es_binding_power context) {
+  const char *negation = es_c_negation(w, e);
+  if (negation) return negation;
   bool is_real = es_is_floating(e->type.scalar), is_min = es_op_is_min(e->op);
   if (e->op == ES_OP_MIN || e->op == ES_OP_MAX)
     return call_of(w, is_real ? (is_min ? "nan_min" : "nan_max") : is_min ? "min" : "max", e);

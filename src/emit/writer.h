@@ -35,6 +35,8 @@ const char *es_c_expr(es_c_writer *w, const es_ir_expr *e, es_binding_power cont
 static inline const char *es_c_whole_expr(es_c_writer *w, const es_ir_expr *e) {
   return es_c_expr(w, e, ES_BINDS_CHOICE);
 }
+/* `-x` for the IR's `-0.0 - x`; NULL for any other binary operation. */
+const char *es_c_negation(es_c_writer *w, const es_ir_expr *e);
 const char *es_c_pointer(es_c_writer *w, const es_ir_expr *pointer);
 const char *es_c_arguments(es_c_writer *w, const es_ir_expr *e);
 const char *es_c_wrapped(es_c_writer *w, const char *text, es_binding_power own,
@@ -50,13 +52,12 @@ const char *es_c_transposition(es_c_writer *w, const es_ir_stmt *loop);
 void es_c_line(es_c_writer *w, const char *format, ...) ES_PRINTF(2);
 /* Gives it a name that hides no other. */
 const char *es_c_declare(es_c_writer *w, const es_ir_var *var);
-void es_c_statement(es_c_writer *w, const es_ir_stmt *s);
 /* Its statements, indented, and without braces. */
 void es_c_block(es_c_writer *w, const es_ir_stmt *body);
 /* For a loop whose counter has its name. */
 void es_c_loop_head(es_c_writer *w, const es_ir_stmt *loop);
-/* The product of a buffer's extents and `factor`, in the arithmetic of `type`. */
-const char *es_c_size(es_c_writer *w, const es_ir_var *buffer, const char *type, int factor);
+/* The size of a buffer, in the arithmetic of a number with that suffix. */
+const char *es_c_bytes(es_c_writer *w, const es_ir_var *buffer, const char *suffix);
 
 /* teams.c */
 void es_c_team(es_c_writer *w, const es_ir_stmt *loop);

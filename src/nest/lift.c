@@ -94,7 +94,11 @@ static void attempt(es_lifter *l) {
   for (size_t i = 0; i < parameters.count; i++)
     if (!es_ir_is_integer_scalar(parameters.at[i])) lift_parameter(l, parameters.at[i]);
   s->facts = l->at;
-  s->body = es_tidied(s, ES_SEQUENCE(s, es_lift_stmt(l, s->program->body, ES_IR_RETURN)));
+  es_arrays allocations = {0};
+  l->allocations = &allocations;
+  const es_nest *body = es_lift_stmt(l, s->program->body, ES_IR_RETURN);
+  l->allocations = NULL;
+  s->body = es_tidied(s, es_nest_block(s, allocations, &body, 1));
 }
 
 es_doubt es_lift(es_schedule *s) {

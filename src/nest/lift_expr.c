@@ -66,13 +66,29 @@ static es_expr lift_arm(es_lifter *l, es_expr fact, const es_ir_expr *e) {
   return term;
 }
 
+static es_expr compare_pointers(es_lifter *l, const es_ir_expr *e) {
+  size_t bindings = l->bindings.count;
+  bool has_null = es_ir_is_null(e->operands[1]) && l->s->program->origin;
+  es_meaning left = es_lift_pointer(l, e->operands[0]);
+  if (has_null && (e->relation == ES_EQ || e->relation == ES_NE))
+    return es_bool(l->cx, e->relation == ES_NE);
+  es_meaning right = es_lift_pointer(l, e->operands[1]);
+  if (left.array != right.array || l->bindings.count > bindings)
+    es_lift_refuse(l, e->span, "the sizes do not decide this comparison of pointers");
+  return es_compare(l->cx, left.term, e->relation, right.term);
+}
+
+static es_expr lift_comparison(es_lifter *l, const es_ir_expr *e) {
+  if (e->operands[0]->type.scalar == ES_POINTER) return compare_pointers(l, e);
+  es_expr left = es_lift_term(l, e->operands[0]),
+          right = left ? es_lift_term(l, e->operands[1]) : NULL;
+  return right ? es_apply_relation(l->cx, e->relation, left, right) : NULL;
+}
+
 static es_expr lift_choice(es_lifter *l, const es_ir_expr *e) {
   es_ctx *cx = l->cx;
-  es_expr test = es_lift_term(l, e->operands[0]);
-  if (test && e->kind == ES_IR_COMPARE_SELECT) {
-    es_expr right = es_lift_term(l, e->operands[1]);
-    test = right ? es_apply_relation(cx, e->relation, test, right) : NULL;
-  }
+  es_expr test =
+      e->kind == ES_IR_COMPARE_SELECT ? lift_comparison(l, e) : es_lift_term(l, e->operands[0]);
   if (!test) return NULL;
   test = es_as_condition(cx, test);
   es_expr then = lift_arm(l, test, e->operands[e->count - 2]),
@@ -99,6 +115,10 @@ es_meaning es_lift_congruent(es_lifter *l, const es_ir_expr *e) {
     return es_lift_congruent(l, e->operands[0]);
   if (e->kind == ES_IR_COMPARE_SELECT || e->kind == ES_IR_IF_THEN_ELSE)
     return (es_meaning){lift_choice(l, e)};
+  if (e->kind == ES_IR_EXACT) {
+    es_expr term = es_lift_term(l, e->operands[0]);
+    return (es_meaning){term ? es_decided(l->s, l->at, term) : NULL};
+  }
   bool is_abs = e->kind == ES_IR_INTRINSIC && strcmp(e->name, "abs") == 0;
   es_expr operand = is_abs ? lift_integer(l, e->operands[0]) : NULL;
   return (es_meaning){operand ? es_abs(l->cx, operand) : NULL};
@@ -106,7 +126,9 @@ es_meaning es_lift_congruent(es_lifter *l, const es_ir_expr *e) {
 
 static es_expr bind(es_lifter *l, const es_ir_expr *e) {
   const es_calc *value = es_lift_calc(l, e);
-  if (l->arm_depth) es_lift_refuse(l, e->span, "an index is read from data in one arm of a choice");
+  bool is_scalar = value->array && !value->array->rank; /* It can be read before the choice. */
+  if (l->arm_depth && !is_scalar)
+    es_lift_refuse(l, e->span, "an index is read from data in one arm of a choice");
   if (value->type == ES_UINT64) value = es_calc_cast(l->s, ES_INT64, value);
   for (size_t i = l->first_binding; i < l->bindings.count; i++)
     if (es_calcs_are_equal(l->bindings.at[i]->value, value)) return l->bindings.at[i]->symbol;

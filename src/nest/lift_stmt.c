@@ -6,7 +6,13 @@
 enum { MAX_CONTENTS = 256 };
 
 const es_nest *es_lift_bound(es_lifter *l, size_t first, const es_nest *n) {
-  while (l->bindings.count > first) n = es_with_body(l->s, l->bindings.at[--l->bindings.count], n);
+  while (l->bindings.count > first) {
+    const es_nest *head = l->bindings.at[--l->bindings.count];
+    for (size_t i = 0; i < l->s->program->variables.count; i++)
+      if (l->meanings[i].term && es_contains(l->cx, l->meanings[i].term, head->symbol))
+        l->meanings[i].term = NULL;
+    n = es_with_body(l->s, head, n);
+  }
   return n;
 }
 
@@ -42,10 +48,11 @@ static const es_nest *lift_assignment(es_lifter *l, const es_ir_var *var, const 
     return meaning->array ? es_nest_store(l->s, es_lift_element(l, *meaning, span), calc)
                           : &es_empty_nest;
   }
-  size_t bindings = l->bindings.count;
-  *meaning =
-      var->type.scalar == ES_POINTER ? es_lift_pointer(l, value) : es_lift_congruent(l, value);
-  if (l->bindings.count > bindings) es_lift_refuse(l, span, "a pointer is computed from data");
+  if (var->type.scalar == ES_POINTER) {
+    *meaning = es_ir_is_null(value) ? (es_meaning){0} : es_lift_pointer(l, value);
+    return &es_empty_nest;
+  }
+  *meaning = es_lift_congruent(l, value);
   if (!meaning->term) l->is_data[var->id] = l->must_retry = true;
   return &es_empty_nest;
 }
@@ -137,11 +144,19 @@ static void join_meanings(es_lifter *l, const es_meaning *then, es_expr test) {
 static const es_nest *lift_from(es_lifter *l, const es_ir_stmt *block, size_t first,
                                 es_ir_stmt_kind exit);
 
-/* With `rest`, the statements after it in that block become the branch that it lacks. */
+/* With `rest`, the statements after the `if` in that block become the branch that it lacks. */
+static const es_nest *lift_branch(es_lifter *l, const es_ir_stmt *stmt, size_t which,
+                                  const es_ir_stmt *rest, es_ir_stmt_kind exit) {
+  return !stmt->parts[which] && rest ? lift_from(l, rest, stmt->position + 1, exit)
+                                     : es_lift_stmt(l, stmt->parts[which], exit);
+}
+
 static const es_nest *lift_if(es_lifter *l, const es_ir_stmt *stmt, const es_ir_stmt *rest,
                               es_ir_stmt_kind exit) {
   es_schedule *s = l->s;
   es_nest shape = {ES_NEST_IF, .span = stmt->span, .value = es_lift_test(l, stmt->condition)};
+  es_expr test = es_test_of(&shape);
+  if (test && es_expr_is_constant(test)) return lift_branch(l, stmt, !es_is_true(test), rest, exit);
   const es_path *outside = l->at;
   es_meaning *before = l->meanings,
              *then = es_copy(s->arena, before, s->program->variables.count, sizeof *before);
@@ -151,14 +166,11 @@ static const es_nest *lift_if(es_lifter *l, const es_ir_stmt *stmt, const es_ir_
   for (size_t i = 0; i < 2; i++) {
     l->meanings = i ? before : then;
     l->at = es_knowing(s, outside, es_fact_of_child(s, &shape, i));
-
-    *(i ? &shape.otherwise : &shape.body) = !stmt->parts[i] && rest
-                                                ? lift_from(l, rest, stmt->position + 1, exit)
-                                                : es_lift_stmt(l, stmt->parts[i], exit);
+    *(i ? &shape.otherwise : &shape.body) = lift_branch(l, stmt, i, rest, exit);
   }
   l->at = outside;
   l->is_in_branch = was_in_branch;
-  join_meanings(l, then, es_test_of(&shape));
+  join_meanings(l, then, test);
   return es_new_nest(s, shape);
 }
 
@@ -168,6 +180,7 @@ static const es_nest *lift_one(es_lifter *l, const es_ir_stmt *stmt, es_ir_stmt_
   case ES_IR_BLOCK: return lift_from(l, stmt, 0, exit);
   case ES_IR_LET:
   case ES_IR_ALLOCATE: return lift_declaration(l, stmt, locals);
+  case ES_IR_HEAP: return lift_declaration(l, stmt, l->allocations);
   case ES_IR_STORE: return lift_store(l, stmt);
   case ES_IR_IF: return lift_if(l, stmt, NULL, exit);
   case ES_IR_FOR:
@@ -175,6 +188,7 @@ static const es_nest *lift_one(es_lifter *l, const es_ir_stmt *stmt, es_ir_stmt_
   case ES_IR_BYTES: return stmt->action == ES_BYTES_EXPECT ? &es_empty_nest : lift_bytes(l, stmt);
   case ES_IR_REQUIRE: lift_precondition(l, stmt); return &es_empty_nest;
   case ES_IR_ASSERT: /* It has been proved. */
+  case ES_IR_RELEASE:
   case ES_IR_FREE: return &es_empty_nest;
   case ES_IR_RETURN:
   case ES_IR_CONTINUE:
@@ -202,6 +216,12 @@ static const es_nest *lift_from(es_lifter *l, const es_ir_stmt *block, size_t fi
     size_t bindings = l->first_binding = l->bindings.count;
     const es_nest *part = skips_rest ? lift_if(l, stmt, block, exit)
                                      : lift_one(l, stmt, is_last ? exit : ES_IR_BLOCK, &locals);
+    /* A pointer that is computed from data keeps its bindings to the end of the block. */
+    if (!is_last && stmt->kind == ES_IR_LET && stmt->var->type.scalar == ES_POINTER &&
+        l->bindings.count > bindings) {
+      part = lift_from(l, block, i + 1, exit);
+      is_last = true;
+    }
     ES_PUSH(l->s->arena, parts, es_lift_bound(l, bindings, part));
   }
   return es_nest_block(l->s, locals, parts.at, parts.count);

@@ -3,6 +3,7 @@
 #define ES_NEST_LIFTER_H
 
 #include "nest/edit.h"
+#include "nest/lift.h"
 #include "nest/touches.h"
 
 /* What a variable stands for. An integer with neither a term nor an array is not known here. */
@@ -22,8 +23,9 @@ typedef struct {
   bool *is_data, *is_flat;
   bool wants_small_buffers, must_retry;
 
-  es_nests bindings;    /* Heads that go round the statements that are being lifted. */
-  size_t first_binding; /* Of the innermost one. */
+  es_nests bindings;      /* Heads that go round the statements that are being lifted. */
+  size_t first_binding;   /* Of the innermost one. */
+  es_arrays *allocations; /* From the heap. They are locals of the innermost loop, or of all. */
   size_t arm_depth, fit_count;
   bool is_in_branch;
   es_doubt obstacle;

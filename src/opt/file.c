@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cfront/cfront.h"
+#include "nest/lift.h"
 #include "nest/lower.h"
 #include "nest/touches.h"
 #include "opt/opt.h"
@@ -33,26 +34,57 @@ static const char *argument_name(es_schedule *s, size_t position) {
   return strcmp(identifier, name) == 0 ? name : es_format(s->cx, "es_%zu_%s", position, identifier);
 }
 
-static const char *arguments_of(es_schedule *s, const bool *is_written) {
+static const char *infix_of(const es_program *program) {
+  return program->origin ? es_free_infix(program->cx, program->origin->source->text) : "";
+}
+
+static es_strings open_macros_of(const es_program *program) {
+  const es_c_function *origin = program->origin;
+  return origin ? es_open_macros(program->cx, origin->source->text, origin->flags)
+                : (es_strings){0};
+}
+
+static const char *arguments_of(es_schedule *s, const bool *is_written, const char *infix) {
   es_text text = {.arena = s->arena};
   es_ir_vars all = s->program->parameters;
-  for (size_t i = 0; i < all.count; i++)
-    es_text_printf(&text, "%s%s%s", i ? ", " : "",
-                   all.at[i]->is_buffer
-                       ? (!is_written || is_written[i] ? "(void *)" : "(const void *)")
-                   : all.at[i]->type.scalar == ES_UINT64 ? "(es_long)"
-                                                         : "",
-                   argument_name(s, i));
-  if (s->result) es_text_printf(&text, "%s&es_result", all.count ? ", " : "");
+  for (size_t i = 0; i < all.count; i++) {
+    es_text_add(&text, i ? ", " : "");
+    if (all.at[i]->is_buffer)
+      es_text_add(&text, !is_written || is_written[i] ? "(void *)" : "(const void *)");
+    else if (all.at[i]->type.scalar == ES_UINT64)
+      es_text_add(&text, "(long long)");
+    es_text_add(&text, argument_name(s, i));
+  }
+  if (s->result) es_text_printf(&text, "%s&es%s_result", all.count ? ", " : "", infix);
   return es_text_string(&text);
 }
 
 static const char *call_of(es_schedule *s, const char *name, const bool *is_written) {
-  const char *arguments = arguments_of(s, is_written);
-  if (!s->result) return es_format(s->cx, "\n    if (%s(%s)) return;", name, arguments);
-  return es_format(s->cx,
-                   "\n    {\n        %s es_result;\n        if (%s(%s)) return es_result;\n    }",
-                   es_c_type_name(s->result->type), name, arguments);
+  es_ctx *cx = s->cx;
+  const char *infix = infix_of(s->program);
+  if (open_macros_of(s->program).count) name = es_format(cx, "ES_SAME_MACROS && %s", name);
+  const char *call =
+      es_format(cx, "%s(%s)", es_with_infix(cx, name, infix), arguments_of(s, is_written, infix));
+  if (!s->result) return es_format(cx, "\n    if (%s) return;", call);
+  return es_format(cx,
+                   "\n    {\n        %s es%s_result;\n        if (%s) return es%s_result;\n    }",
+                   es_with_infix(cx, es_c_type_name(s->result->type), infix), infix, call, infix);
+}
+
+static bool has_null_test(const es_ir_expr *e) {
+  for (size_t i = 0; e && i < e->count; i++)
+    if (has_null_test(e->operands[i])) return true;
+  return e && e->kind == ES_IR_COMPARE_SELECT && es_ir_is_null(e->operands[1]);
+}
+
+static bool tests_pointers(const es_ir_stmt *s) {
+  for (size_t i = 0; s && i < es_ir_child_count(s); i++)
+    if (tests_pointers(es_ir_child(s, i))) return true;
+  for (size_t i = 0; s && i < ES_COUNT(s->exprs); i++)
+    if (has_null_test(s->exprs[i])) return true;
+  for (size_t i = 0; s && s->var && s->var->extents && i < s->var->rank; i++)
+    if (has_null_test(s->var->extents[i])) return true;
+  return false;
 }
 
 /* Loop IR has no text to fall back on, so its own loops are emitted too. */
@@ -88,8 +120,8 @@ const char *es_add_function(es_c_file_draft *draft, es_schedule *s, const es_pro
   const bool *is_written = written_parameters(s);
   draft->functions.arena = &cx->keep;
   if (fast && is_written) {
-    const char *text =
-        es_emit_function(&draft->output, fast, (es_c_entry){name, is_written}, &obstacle);
+    es_c_entry entry = {name, is_written, tests_pointers(s->program->body)};
+    const char *text = es_emit_function(&draft->output, fast, entry, &obstacle);
     if (!text) return obstacle ? obstacle : "memory ran out";
     es_text_add(&draft->functions, text);
     call = call_of(s, name, is_written);
@@ -99,16 +131,13 @@ const char *es_add_function(es_c_file_draft *draft, es_schedule *s, const es_pro
   return NULL;
 }
 
-/* The new loops have the values that the macros had, so the old ones must have them too. */
-static void add_macros(es_text *text, es_strings flags) {
-  for (size_t i = 0; i < flags.count; i++) {
-    if (strncmp(flags.at[i], "-D", 2) != 0 || (!flags.at[i][2] && i + 1 == flags.count)) continue;
-    const char *definition = flags.at[i][2] ? flags.at[i] + 2 : flags.at[++i];
-    int name = (int)strcspn(definition, "=(\r\n"), head = (int)strcspn(definition, "=\r\n");
-    const char *value = definition[head] == '=' ? definition + head + 1 : "1";
-    es_text_printf(text, "#undef %.*s\n#define %.*s %.*s\n", name, definition, head, definition,
-                   (int)strcspn(value, "\r\n"), value);
-  }
+/* The new loops are made of one reading of the source, which other macros might change. */
+static void add_macro_test(es_text *text, es_strings macros) {
+  for (size_t i = 0; i < macros.count; i++)
+    es_text_printf(text, "%s defined(%s)", i ? " || \\\n   " : "#if", macros.at[i]);
+  if (macros.count)
+    es_text_add(text, "\n#warning \"The new loops are off: give `everyshape opt` the same -D.\"\n"
+                      "#define ES_SAME_MACROS 0\n#else\n#define ES_SAME_MACROS 1\n#endif\n\n");
 }
 
 static void add_source(es_text *text, es_c_file_draft *draft, const es_source *source) {
@@ -122,6 +151,7 @@ static void add_source(es_text *text, es_c_file_draft *draft, const es_source *s
     es_text_add_bytes(text, source->text + done, next->offset - done);
     es_text_add(text, next->text);
     done = next->offset;
+    if (!strchr("\r\n", source->text[done])) es_text_add(text, "\n   ");
   }
   es_text_add_bytes(text, source->text + done, source->size - done);
 }
@@ -140,13 +170,16 @@ const char *es_finish_file(es_c_file_draft *draft, const es_program *program) {
                    is_fast ? "fast" : "off",
                    is_fast ? "Sums may be reordered, and exp, log, tanh and erf are within 3 ULP."
                            : "Its results are then those of the source, bit for bit.");
-    es_text_printf(&text, "%s\n%s", es_emit_prelude(&draft->output),
-                   es_text_string(&draft->functions));
+    add_macro_test(&draft->functions, open_macros_of(program));
+    const char *all =
+        es_format(cx, "%s\n%s", es_emit_prelude(&draft->output), es_text_string(&draft->functions));
+    es_text_add(&text, es_with_infix(cx, all, infix_of(program)));
   }
   if (program->origin && draft->functions.length)
     es_text_add(&text,
                 "/* The source. A function runs its own loops where the new ones decline. */\n");
-  if (program->origin) add_macros(&text, program->origin->flags);
+  /* The new loops have the values that the macros had, so the old ones must have them too. */
+  if (program->origin) es_add_definitions(&text, program->origin->flags);
   if (program->origin) add_source(&text, draft, program->origin->source);
   return es_failed(cx) ? NULL : es_text_string(&text);
 }

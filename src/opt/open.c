@@ -28,8 +28,10 @@ static es_doubt obstacle_in(const es_program *program, const es_result *check) {
   if (origin->struct_sizes.count) return (es_doubt){program->span, "it takes a struct"};
   if (origin->other_files.count)
     return (es_doubt){program->span, "it calls a function of another file"};
-  return (es_doubt){program->span,
-                    origin->body_offset ? NULL : "a macro or a header holds its body"};
+  if (!origin->body_offset) return (es_doubt){program->span, "a macro or a header holds its body"};
+  if (es_must_start_block(origin->source->text + origin->body_offset))
+    return (es_doubt){program->span, "nothing may come before the first line of its body"};
+  return (es_doubt){0};
 }
 
 es_opening es_open_schedule(es_program *program, const es_schedule_options *options) {

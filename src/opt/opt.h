@@ -15,6 +15,18 @@ es_opening es_open_schedule(es_program *program, const es_schedule_options *opti
 /* The nest as a program, if es_check proves it; else NULL, with `*doubt` set. */
 es_program *es_checked_program(es_schedule *s, const char **doubt);
 
+/* source_text.c */
+/* Whether the text starts with something that C allows only at the top of a block. */
+bool es_must_start_block(const char *text);
+/* "", or a number to follow the `es` and `ES` of new names so that the text has none of them. */
+const char *es_free_infix(es_ctx *cx, const char *text);
+const char *es_with_infix(es_ctx *cx, const char *text, const char *infix);
+/* The macros that the source's conditional directives name, and that neither the flags nor the
+ * compiler define. */
+es_strings es_open_macros(es_ctx *cx, const char *text, es_strings flags);
+/* The directives that repeat each -D. */
+void es_add_definitions(es_text *text, es_strings flags);
+
 /* file.c */
 typedef struct {
   size_t offset; /* In the source. */

@@ -1,0 +1,37 @@
+#!/bin/sh
+# The output of `opt` gives the results of its source, and runs the source's loops where it must.
+set -eu
+program=$1 compiler=$2
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+kernels=tests/optimised/kernels
+export OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive ROUNDS=16
+strict="$compiler -std=c99 -Wall -Wextra -Werror -Wno-psabi -fopenmp"
+sanitized="$strict -fsanitize=address,undefined -fno-sanitize=vla-bound -fno-sanitize-recover=all"
+
+compare() {
+  echo "$*"
+  tests/optimised/compare.sh "$program" "$@"
+}
+
+cat "$kernels/bench.c" bench/opt/kernels/*.c > "$work/bench.c"
+compare "$strict -march=native" "$work/bench.c"
+compare "$strict" "$work/bench.c" --fast-math --target sse2
+compare "$sanitized" "$kernels/loops.c" --target avx2
+compare "$strict -O2 -march=native" "$kernels/values.c"
+compare "$sanitized" "$kernels/values.c" --target neon
+compare "$sanitized" "$kernels/fallbacks.c" --target sse2
+
+echo "a macro that only the compiler is given, in a file with a BOM and CRLF"
+printf '\357\273\277' > "$work/scale.c"
+sed 's/$/\r/' >> "$work/scale.c" << 'END'
+#ifndef FACTOR
+#define FACTOR 2
+#endif
+// KIND: scale(n, F(n))
+void scale(int n, float y[n]) { for (int i = 0; i < n; i++) y[i] *= FACTOR; }
+END
+sed s/KIND/declines/ "$work/scale.c" > "$work/other.c"
+compare "$compiler -w -DFACTOR=3" "$work/other.c"
+sed s/KIND/fast/ "$work/scale.c" > "$work/same.c"
+compare "$strict -DFACTOR=3" "$work/same.c" -DFACTOR=3
