@@ -90,6 +90,18 @@ static const char *call_of(es_c_writer *w, const char *helper, const es_ir_expr 
   return es_format(w->cx, "%s(%s)", es_c_helper(w->out, helper, e->type), arguments);
 }
 
+/* Of two zeros, C lets fmax give either. On x86 it gives the second, and compilers put a constant
+ * second. */
+static const char *real_extreme(es_c_writer *w, const es_ir_expr *e) {
+  const es_ir_expr *first = e->operands[0];
+  while (first->kind == ES_IR_BROADCAST || first->kind == ES_IR_CAST) first = first->operands[0];
+  bool swaps = first->kind == ES_IR_FLOAT;
+  const char *a = es_c_whole_expr(w, e->operands[swaps]),
+             *b = es_c_whole_expr(w, e->operands[!swaps]);
+  return es_format(w->cx, "%s(%s, %s)",
+                   es_c_helper(w->out, es_op_is_min(e->op) ? "fmin" : "fmax", e->type), a, b);
+}
+
 /* Signed lanes wrap around: those that are off, and partial sums, may hold anything. */
 static const char *binary(es_c_writer *w, const es_ir_expr *e, es_binding_power context) {
   const char *negation = es_c_negation(w, e);
@@ -98,7 +110,7 @@ static const char *binary(es_c_writer *w, const es_ir_expr *e, es_binding_power 
   if (e->op == ES_OP_MIN || e->op == ES_OP_MAX)
     return call_of(w, is_real ? (is_min ? "nan_min" : "nan_max") : is_min ? "min" : "max", e);
   if (e->op == ES_OP_MIN_NUMBER || e->op == ES_OP_MAX_NUMBER)
-    return call_of(w, is_real ? (is_min ? "fmin" : "fmax") : is_min ? "min" : "max", e);
+    return is_real ? real_extreme(w, e) : call_of(w, is_min ? "min" : "max", e);
   if (e->op == ES_OP_MOD && is_real) return call_of(w, "fmod", e);
   es_binding_power own = es_ops[e->op].binds;
   bool wraps = es_is_signed(e->type.scalar) && (e->op <= ES_OP_MUL || e->op == ES_OP_SHIFT_LEFT),

@@ -96,6 +96,16 @@ static es_expr lift_choice(es_lifter *l, const es_ir_expr *e) {
   return otherwise ? es_choose(cx, test, then, otherwise) : NULL;
 }
 
+/* Such a test is that the size of a `calloc` fits. Outside loops it can be made a guard. */
+static es_expr lift_exact(es_lifter *l, const es_ir_expr *e) {
+  es_expr term = es_lift_term(l, e->operands[0]);
+  if (!term || !es_expr_is_condition(term)) return term;
+  if (es_is_proved(l->s, l->at, term)) return es_bool(l->cx, true);
+  if (l->loop_depth) return term;
+  es_add_conjuncts(l->s->arena, &l->s->guards, term);
+  return es_bool(l->cx, true);
+}
+
 static es_meaning lift_variable(es_lifter *l, const es_ir_var *var) {
   es_meaning meaning = l->meanings[var->id];
   if (!meaning.term && !l->is_data[var->id]) l->is_data[var->id] = l->must_retry = true;
@@ -115,10 +125,7 @@ es_meaning es_lift_congruent(es_lifter *l, const es_ir_expr *e) {
     return es_lift_congruent(l, e->operands[0]);
   if (e->kind == ES_IR_COMPARE_SELECT || e->kind == ES_IR_IF_THEN_ELSE)
     return (es_meaning){lift_choice(l, e)};
-  if (e->kind == ES_IR_EXACT) {
-    es_expr term = es_lift_term(l, e->operands[0]);
-    return (es_meaning){term ? es_decided(l->s, l->at, term) : NULL};
-  }
+  if (e->kind == ES_IR_EXACT) return (es_meaning){lift_exact(l, e)};
   bool is_abs = e->kind == ES_IR_INTRINSIC && strcmp(e->name, "abs") == 0;
   es_expr operand = is_abs ? lift_integer(l, e->operands[0]) : NULL;
   return (es_meaning){operand ? es_abs(l->cx, operand) : NULL};

@@ -285,10 +285,12 @@ const es_nest *es_lift_loop(es_lifter *l, const es_ir_stmt *loop) {
   counted c = {l, loop, loop->body, .assigned = es_assigned_in(l->s->arena, loop)};
   size_t bindings = l->bindings.count;
   check_threads(l, loop);
+  l->loop_depth++;
   (loop->kind == ES_IR_FOR ? open_for : open_while)(&c);
   if (es_lift_is_stuck(l)) return &es_empty_nest;
   c.head.span = loop->span;
   const es_nest *body = lift_body(&c);
+  l->loop_depth--;
   for (size_t i = bindings; i < l->bindings.count; i++) {
     const es_calc *bound = l->bindings.at[i]->value;
     if (es_any_part(bound, is_changed_by, (void *)body) ||

@@ -26,7 +26,7 @@ typedef struct {
   es_nests bindings;      /* Heads that go round the statements that are being lifted. */
   size_t first_binding;   /* Of the innermost one. */
   es_arrays *allocations; /* From the heap. They are locals of the innermost loop, or of all. */
-  size_t arm_depth, fit_count;
+  size_t loop_depth, arm_depth, fit_count;
   bool is_in_branch;
   es_doubt obstacle;
 } es_lifter;

@@ -5,7 +5,8 @@
 #   // declines: CALL   there are new loops, and they must never run
 #   // starved: CALL    the new loops must ask for memory, and get none
 #   // left: CALL       the function must be left as it is
-# ROUNDS is the number of sizes. WORK is a folder in which to keep the files.
+# ROUNDS is the number of sizes. WORK is a folder in which to keep the files. TWIN is a .te file
+# to optimise instead, which means what the source does.
 # shellcheck disable=SC2086 # The compiler's flags are split on purpose.
 set -eu
 program=$1 compiler=$2 kernels=$3
@@ -16,7 +17,7 @@ work=${WORK:-$(mktemp -d)}
 case "$*" in *--fast-math*) tolerance=1e-3 ;; *) tolerance=0 ;; esac
 
 status=0
-"$program" opt "$kernels" -o "$work/out.c" "$@" 2> "$work/said" || status=$?
+"$program" opt "${TWIN:-$kernels}" -o "$work/out.c" "$@" 2> "$work/said" || status=$?
 [ "$status" = 0 ] || [ "$status" = 3 ] || { cat "$work/said"; exit 1; }
 
 calls=$(tr -d '\r' < "$kernels" | sed -nE 's,^// (fast|declines|starved|left): ,\1 ,p')
@@ -44,7 +45,8 @@ build() { # SIDE
   objcopy --keep-global-symbol="$1_calls" "$work/$1.o"
 }
 sed '1s/^\xef\xbb\xbf//' "$kernels" | build source
-sed 's/^  return 1;$/  return note_run();/; s/__builtin_malloc/scratch_malloc/' "$work/out.c" |
+sed -E '/^static int es[0-9]*_fast/,/^}/ {
+  s/^  return 1;$/  return note_run();/; s/__builtin_malloc/scratch_malloc/; }' "$work/out.c" |
   build output
 $compiler -Wno-unknown-pragmas "$here/driver.c" "$work/source.o" "$work/output.o" -lm \
   -o "$work/driver"

@@ -21,6 +21,7 @@ compare "$sanitized" "$kernels/loops.c" --target avx2
 compare "$strict -O2 -march=native" "$kernels/values.c"
 compare "$sanitized" "$kernels/values.c" --target neon
 compare "$sanitized" "$kernels/fallbacks.c" --target sse2
+TWIN=$kernels/twin.te compare "$strict -O2" "$kernels/twin.c"
 
 echo "a macro that only the compiler is given, in a file with a BOM and CRLF"
 printf '\357\273\277' > "$work/scale.c"

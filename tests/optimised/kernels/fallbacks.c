@@ -38,6 +38,12 @@ void reversed_sums(int m, int n, float y[m][n]) {
   }
 }
 
+// fast: from_threads(m, n + 1, F(2 * m * (n + 1)))
+static void from_threads(int m, int n, float *y) {
+#pragma omp parallel for
+  for (int half = 0; half < 2; half++) reversed_sums(m, n, (void *)(y + half * m * n));
+}
+
 /* The new names must avoid these. */
 #define es_result 1
 typedef float es_long;

@@ -17,7 +17,7 @@ void reals(int n, const float x[n], double y[n]) {
 // fast: signs(n, F(n), F(n))
 void signs(int n, float x[n], float y[n]) {
   for (int i = 0; i < n; i++) {
-    x[i] = -x[i];
+    x[i] = -fmaxf(0, x[i]);
     y[i] = 0 - y[i];
   }
 }
@@ -44,6 +44,14 @@ void quotients(int n, const int x[n], int y[n]) {
 // fast: padded(n, F(n), F(n))
 void padded(int n, const float *x, float *y) {
   for (int i = 0; i < n; i++) y[i] = (i > 0 ? x[i - 1] : 1) - (i + 1 < n ? x[i + 1] : 0);
+}
+
+// fast: looked_up(n, k, SMALL(int, n), F(k), F(n))
+void looked_up(int n, int count, const int ids[n], const float table[count], float y[n]) {
+  for (int i = 0; i < n; i++) {
+    int id = ids[i];
+    y[i] = id >= 0 && id < count ? table[id] : 0;
+  }
 }
 
 // fast: returned(count(n, F(n)))
