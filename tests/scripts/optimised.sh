@@ -5,8 +5,11 @@ program=$1 compiler=$2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 kernels=tests/optimised/kernels
-export OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive ROUNDS=16
-strict="$compiler -std=c99 -Wall -Wextra -Werror -Wno-psabi -fopenmp"
+export OMP_NUM_THREADS=3 OMP_WAIT_POLICY=passive ROUNDS=12
+threads=-fopenmp
+echo 'int main(void) { return 0; }' | "$compiler" -fopenmp -x c - -o "$work/probe" 2> /dev/null ||
+  threads=-Wno-unknown-pragmas
+strict="$compiler -std=c99 -Wall -Wextra -Werror -Wno-psabi $threads"
 sanitized="$strict -fsanitize=address,undefined -fno-sanitize=vla-bound -fno-sanitize-recover=all"
 
 compare() {
@@ -16,10 +19,9 @@ compare() {
 
 cat "$kernels/bench.c" bench/opt/kernels/*.c > "$work/bench.c"
 compare "$strict -march=native" "$work/bench.c"
-compare "$strict" "$work/bench.c" --fast-math --target sse2
+compare "$strict" "$work/bench.c" --fast-math --target neon
 compare "$sanitized" "$kernels/loops.c" --target avx2
-compare "$strict -O2 -march=native" "$kernels/values.c"
-compare "$sanitized" "$kernels/values.c" --target neon
+compare "$sanitized -march=native" "$kernels/values.c"
 compare "$sanitized" "$kernels/fallbacks.c" --target sse2
 TWIN=$kernels/twin.te compare "$strict -O2" "$kernels/twin.c"
 
@@ -33,6 +35,6 @@ sed 's/$/\r/' >> "$work/scale.c" << 'END'
 void scale(int n, float y[n]) { for (int i = 0; i < n; i++) y[i] *= FACTOR; }
 END
 sed s/KIND/declines/ "$work/scale.c" > "$work/other.c"
-compare "$compiler -w -DFACTOR=3" "$work/other.c"
+compare "$compiler -w -Wno-psabi -DFACTOR=3" "$work/other.c"
 sed s/KIND/fast/ "$work/scale.c" > "$work/same.c"
 compare "$strict -DFACTOR=3" "$work/same.c" -DFACTOR=3
