@@ -246,6 +246,8 @@ static bool is_tame(es_ctx *cx, es_expr term) {
   for (size_t i = 0; term->kind == ES_TERM_SUM && i < term->part_count; i++)
     if (es_wide_abs(es_int_clamp(cx, term->parts[i].coefficient, ES_UNBOUNDED)) > 1 << 16)
       return false;
+  if (term->kind == ES_TERM_SUM)
+    return es_wide_abs(es_int_clamp(cx, term->constant, ES_UNBOUNDED)) <= INT64_MAX;
   return term->kind != ES_TERM_PRODUCT || term->arg_count <= 2;
 }
 

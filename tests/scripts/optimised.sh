@@ -19,8 +19,8 @@ compare() {
 
 cat "$kernels/bench.c" bench/opt/kernels/*.c > "$work/bench.c"
 compare "$strict -march=native" "$work/bench.c"
-compare "$strict" "$work/bench.c" --fast-math --target neon
-compare "$sanitized" "$kernels/loops.c" --target avx2
+compare "$strict -march=native" "$work/bench.c" --fast-math --target avx2
+compare "$sanitized" "$kernels/loops.c" --target neon
 compare "$sanitized -march=native" "$kernels/values.c"
 compare "$sanitized" "$kernels/fallbacks.c" --target sse2
 TWIN=$kernels/twin.te compare "$strict -O2" "$kernels/twin.c"

@@ -32,8 +32,9 @@ void quantise(int n, const float x[n], int8_t y[n], bool is_set[n]) {
 
 // fast: hash(n, BITS(uint32_t, n), BITS(uint64_t, n))
 void hash(unsigned n, const uint32_t x[n], uint64_t y[n]) {
+  const uint64_t factor = 0xff51afd7ed558ccdull;
   for (unsigned i = 0; i < n; i++)
-    y[i] = (y[i] ^ y[i] >> 33) * 0xff51afd7ed558ccdull + (x[i] << (y[i] & 31)) + (i - 5);
+    y[i] = (y[i] ^ y[i] >> 33) * factor + (x[i] << (y[i] & 31)) + (i - 5);
 }
 
 // fast: quotients(n, SMALL(int, n), SMALL(int, n))
