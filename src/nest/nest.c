@@ -3,7 +3,8 @@
 
 #include <string.h>
 
-const es_nest es_empty_nest = {ES_NEST_BLOCK};
+/* It has bodies, since it also stands for the loops and tests that memory did not suffice for. */
+const es_nest es_empty_nest = {ES_NEST_BLOCK, .body = &es_empty_nest, .otherwise = &es_empty_nest};
 
 const es_array *es_new_array(es_schedule *s, es_array shape) {
   static const es_array none = {"", .type = ES_INT32};

@@ -94,8 +94,11 @@ es_step es_tile(es_schedule *s, const char *outer, const char *inner, int32_t ou
       !is_in_range(s, "a factor", outer_factor, 1, MAX_FACTOR) ||
       !is_in_range(s, "a factor", inner_factor, 1, MAX_FACTOR))
     return keep(s, NULL);
+  /* Strips that followed the start of each row would undo a skew. */
   es_strips across =
-      es_strips_of(s, facts_at(s, columns), columns, inner_factor, ES_WITH_SHORT_STRIP);
+      es_contains(s->cx, columns->start, rows->symbol)
+          ? es_aligned_strips(s, columns, inner_factor)
+          : es_strips_of(s, facts_at(s, columns), columns, inner_factor, ES_WITH_SHORT_STRIP);
   const es_path *at = facts_at(s, rows);
   es_strips down = es_strips_of(s, at, es_with_body(s, rows, es_joined(s, &across)), outer_factor,
                                 ES_WITH_SHORT_STRIP);

@@ -110,7 +110,7 @@ static es_packed build(packing *p, const es_nest *scope, const es_touch *read) {
   es_nest statement = *read->statement;
   statement.value = es_edit_calc(&editor, statement.value);
   packed.use = es_with_nest(s, scope, read->statement, es_new_nest(s, statement));
-  return packed;
+  return es_failed(s->cx) ? (es_packed){0} : packed;
 }
 
 es_packed es_packed_operand(es_schedule *s, const es_path *at, const es_nest *scope,

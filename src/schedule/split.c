@@ -17,6 +17,16 @@ static const es_nest *tail_from(es_schedule *s, const es_nest *loop, es_expr sta
                       es_with_symbol(s, es_fresh_copy(s, loop->body), loop->symbol, head.symbol));
 }
 
+static es_strips outer_part(es_schedule *s, const es_nest *loop, es_expr start, es_expr stop) {
+  es_strips strips = {head_like(s, loop, "_outer", start, stop), .tail = &es_empty_nest};
+  if (loop->mode == ES_ON_THREADS) {
+    strips.outer.mode = loop->mode;
+    strips.outer.value = loop->value;
+    strips.outer.is_uneven = loop->is_uneven;
+  }
+  return strips;
+}
+
 es_strips es_strips_of(es_schedule *s, const es_path *at, const es_nest *loop, int64_t width,
                        es_strip_kind kind) {
   es_ctx *cx = s->cx;
@@ -25,12 +35,7 @@ es_strips es_strips_of(es_schedule *s, const es_path *at, const es_nest *loop, i
   es_expr count = kind == ES_WITH_TAIL_LOOP && !is_even
                       ? es_div(cx, es_trips_of(s, at, loop), step)
                       : es_div(cx, es_add(cx, length, es_const(cx, width - 1)), step);
-  es_strips strips = {head_like(s, loop, "_outer", zero, count), .tail = &es_empty_nest};
-  if (loop->mode == ES_ON_THREADS) {
-    strips.outer.mode = loop->mode;
-    strips.outer.value = loop->value;
-    strips.outer.is_uneven = loop->is_uneven;
-  }
+  es_strips strips = outer_part(s, loop, zero, count);
   es_expr first = es_add(cx, loop->start, es_mul(cx, step, strips.outer.symbol));
   bool is_short = kind == ES_WITH_SHORT_STRIP && !is_even;
   es_nest inner = head_like(s, loop, "_inner", zero,
@@ -42,6 +47,19 @@ es_strips es_strips_of(es_schedule *s, const es_path *at, const es_nest *loop, i
   strips.strip = es_with_body(s, &inner, body);
   if (kind == ES_WITH_TAIL_LOOP && !is_even)
     strips.tail = tail_from(s, loop, es_add(cx, loop->start, es_mul(cx, step, count)));
+  return strips;
+}
+
+es_strips es_aligned_strips(es_schedule *s, const es_nest *loop, int64_t width) {
+  es_ctx *cx = s->cx;
+  es_expr step = es_const(cx, width), last = es_div(cx, es_plus(cx, loop->stop, -1), step);
+  es_strips strips = outer_part(s, loop, es_div(cx, loop->start, step), es_plus(cx, last, 1));
+  es_expr first = es_mul(cx, step, strips.outer.symbol);
+  es_nest inner =
+      head_like(s, loop, "_inner", es_max(cx, es_const(cx, 0), es_sub(cx, loop->start, first)),
+                es_min(cx, step, es_sub(cx, loop->stop, first)));
+  strips.strip = es_with_body(
+      s, &inner, es_with_symbol(s, loop->body, loop->symbol, es_add(cx, first, inner.symbol)));
   return strips;
 }
 

@@ -44,6 +44,8 @@ typedef struct {
 } es_strips;
 es_strips es_strips_of(es_schedule *s, const es_path *at, const es_nest *loop, int64_t width,
                        es_strip_kind kind);
+/* Strips that start at multiples of `width`, so the first and the last may be short. */
+es_strips es_aligned_strips(es_schedule *s, const es_nest *loop, int64_t width);
 const es_nest *es_joined(es_schedule *s, const es_strips *strips);
 /* The same iterations, counted from 0 by a new counter. */
 const es_nest *es_from_zero(es_schedule *s, const es_nest *loop);

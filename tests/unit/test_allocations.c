@@ -155,12 +155,93 @@ static void the_prover_survives_failed_allocations(void **state) {
   assert_true(nth > 100);
 }
 
+static void take_every_step(es_schedule *s) {
+  es_compute_at(s, "T", "i");
+  es_inline(s, "T_part");
+  es_expand_scalar(s, "t", "j");
+  es_distribute(s, "j", 1);
+  es_fuse(s, "j", "j_1", 1);
+  es_peel_borders(s, "j");
+  es_pack(s, "A", "i");
+  es_keep_in_register(s, "B", "j");
+  es_vectorise(s, "k", 2);
+  es_unroll_and_jam(s, "j", 2);
+  es_parallelise(s, "i");
+  es_reorder(s, (es_strings){(const char *[]){"q", "p"}, 2});
+  es_skew(s, "p", "q", 1);
+  es_tile(s, "p", "q", 2, 2);
+  es_split(s, "q_inner", 2, ES_TAIL_MASK);
+  es_unroll_loop(s, "q_inner_inner", 0);
+  es_flatten(s, "u", "v");
+  es_vectorise(s, "u_flat", 4);
+  es_remove_dead_stores(s);
+  es_schedule_loops(s);
+  es_schedule_program(s);
+}
+
+static void schedules_survive_failed_allocations(void **state) {
+  (void)state;
+  size_t nth = 1;
+  for (bool got_through = false; !got_through; nth += 1 + nth / 100) {
+    es_ctx *cx = es_ctx_new();
+    es_allow_z3(cx, false);
+    es_program *program = program_of(
+        cx, "f.te",
+        "int n; int A[n, 4]; int B[n, n]; { int T[n];"
+        "for (int a = 0; a < n; a++) { T[a] = A[a, 0] + 1; }"
+        "for (int i = 0; i < n; i++) { for (int j = 0; j < n; j++) {"
+        "  int t = IfThenElse(j > 0 ? 1 : 0, T[j - 1], 0); B[i, j] = t;"
+        "  for (int k = 0; k < 4; k++) { B[i, j] = B[i, j] + A[j, k]; } } }"
+        "for (int p = 1; p < n; p++) { for (int q = 1; q < n; q++) { B[p, q - 1] = B[p - 1, q]; } }"
+        "for (int u = 0; u < n; u++) { for (int v = 0; v < 4; v++) { A[u, v] = u; } } }");
+    cx->allocations_until_failure = nth;
+    take_every_step(es_schedule_new(program, &(es_schedule_options){ES_TARGET_SSE2}));
+    got_through = cx->allocations_until_failure > 0;
+    assert_string_equal(got_through ? es_ctx_message(cx) : "", "");
+    assert_int_equal(es_ctx_status(cx), got_through ? ES_OK : ES_NO_MEMORY);
+    es_ctx_free(cx);
+  }
+  assert_true(nth > 100);
+}
+
+static void fail_allocations_in_optimiser(const char *text) {
+  size_t nth = 1;
+  for (bool got_through = false; !got_through; nth += 1 + nth / 20) {
+    es_ctx *cx = es_ctx_new();
+    es_allow_z3(cx, false);
+    es_program *program = program_of(cx, "f.te", text);
+    cx->allocations_until_failure = nth;
+    es_optimised result =
+        es_optimise(cx, (es_programs){&program, 1}, &(es_schedule_options){ES_TARGET_SSE2, true});
+    got_through = cx->allocations_until_failure > 0;
+    assert_int_equal(es_ctx_status(cx), got_through ? ES_OK : ES_NO_MEMORY);
+    if (got_through) assert_true(result.text && !result.functions->why_left);
+    es_ctx_free(cx);
+  }
+  assert_true(nth > 100);
+}
+
+static void the_optimiser_survives_failed_allocations(void **state) {
+  (void)state;
+  fail_allocations_in_optimiser(
+      "int n; float A[n, n]; float B[n, n]; {"
+      "for (int i = 0; i < n; i++) { for (int j = 0; j < n; j++) { B[i, j] = 0.f;"
+      "  for (int k = 0; k < n; k++) { B[i, j] = B[i, j] + A[i, k] * A[k, j]; } } } }");
+  fail_allocations_in_optimiser(
+      "int n; float A[n, n]; float B[n, n]; float C[n]; { float T[n, n];"
+      "for (int a = 0; a < n; a++) { for (int b = 0; b < n; b++) { T[a, b] = A[b, a]; } }"
+      "for (int i = 1; i < n; i++) { for (int j = 0; j < n; j++) { B[i, j] = T[i - 1, j]; } }"
+      "for (int p = 0; p < n; p++) { for (int q = 0; q < n; q++) { C[p] = C[p] + A[p, q]; } } }");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(loop_ir_survives_failed_allocations),
                                      cmocka_unit_test(c_survives_failed_allocations),
                                      cmocka_unit_test(advice_survives_failed_allocations),
                                      cmocka_unit_test(calls_and_structs_survive_failed_allocations),
                                      cmocka_unit_test(models_survive_failed_allocations),
-                                     cmocka_unit_test(the_prover_survives_failed_allocations)};
+                                     cmocka_unit_test(the_prover_survives_failed_allocations),
+                                     cmocka_unit_test(schedules_survive_failed_allocations),
+                                     cmocka_unit_test(the_optimiser_survives_failed_allocations)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

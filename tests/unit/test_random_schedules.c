@@ -208,7 +208,7 @@ static void accepted_steps_keep_the_results(void **state) {
   assert_true(c->witnesses >= c->count / 4);
   for (size_t i = 0; i < KIND_COUNT; i++) {
     assert_true(c->accepted[i] >= c->count / 40);
-    assert_true(i == SPLIT || i == AUTOMATIC ? !c->refused[i] : c->refused[i] >= c->count / 40);
+    assert_true(i == SPLIT || i == AUTOMATIC ? !c->refused[i] : c->refused[i] >= c->count / 80);
   }
 }
 

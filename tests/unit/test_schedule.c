@@ -128,6 +128,15 @@ static void a_wavefront_runs_on_threads(void **state) {
   breaks(k, swap(k, "j", "i"), ES_READ_AFTER_WRITE, "y");
 }
 
+static void a_skew_makes_tiles_legal(void **state) {
+  subject k = kernel(state, "FOR(i, 1, m) FOR(j, 1, n) y[i][j - 1] = 3 * y[i - 1][j] + j;");
+  breaks(k, es_tile(k.s, "i", "j", 2, 4), ES_READ_AFTER_WRITE, "y");
+  done(k, es_skew(k.s, "i", "j", 1));
+  done(k, es_tile(k.s, "i", "j", 2, 4));
+  assert_string_equal(loops_of(k), "i_outer j_outer i_inner j_inner");
+  assert_non_null(es_schedule_as_c(k.s));
+}
+
 static const char stencil[] = "float t[m + 1][n + 1];"
                               "FOR(a, 0, m) FOR(b, 0, n) t[a][b] = 2 * x[a][b] + a;"
                               "FOR(i, 1, m) FOR(j, 0, n - 1) y[i][j] = t[i - 1][j] - t[i][j + 1];";
@@ -294,6 +303,7 @@ int main(void) {
       WITH_CONTEXT(a_reader_is_not_fused_ahead_of_the_last_write),
       WITH_CONTEXT(a_slanted_dependence_is_reordered_only_after_a_skew),
       WITH_CONTEXT(a_wavefront_runs_on_threads),
+      WITH_CONTEXT(a_skew_makes_tiles_legal),
       WITH_CONTEXT(a_producer_is_inlined_or_computed_in_windows),
       WITH_CONTEXT(a_producer_whose_inputs_change_stays),
       WITH_CONTEXT(an_inlined_integer_is_a_test),
