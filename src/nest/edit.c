@@ -78,7 +78,7 @@ const es_nest *es_edit(es_editor *editor, const es_nest *n) {
 }
 
 static es_expr replace_symbol(es_editor *editor, es_expr term) {
-  const es_expr *pair = editor->data;
+  const es_expr *pair = (const es_expr *)editor->data;
   return es_replace(editor->s->cx, term, pair[0], pair[1]);
 }
 
@@ -93,7 +93,7 @@ const es_calc *es_calc_with_symbol(es_schedule *s, const es_calc *c, es_expr sym
 }
 
 static const es_calc *replace_calc(es_editor *editor, const es_calc *old, const es_calc *rebuilt) {
-  const es_calc *const *pair = editor->data;
+  const es_calc *const *pair = (const es_calc *const *)editor->data;
   if (!es_calcs_are_equal(old, pair[0])) return rebuilt;
   es_calc placed = *pair[1];
   placed.span = old->span;

@@ -106,9 +106,9 @@ static bool stay_apart(es_schedule *s, const es_path *at, const es_touch *a, con
 
 static bool repeats(es_touches touches, size_t at) {
   const es_touch *t = &touches.at[at];
-  for (size_t i = at; i-- > 0 && touches.at[i].turn == t->turn;)
-    if (touches.at[i].is_write == t->is_write && touches.at[i].trail == t->trail &&
-        es_calcs_are_equal(touches.at[i].element, t->element))
+  for (const es_touch *later = t; later > touches.at && later[-1].turn == t->turn; later--)
+    if (later[-1].is_write == t->is_write && later[-1].trail == t->trail &&
+        es_calcs_are_equal(later[-1].element, t->element))
       return true;
   return false;
 }

@@ -79,7 +79,7 @@ static bool may_compute_early(packing *p) {
 }
 
 static const es_calc *swap_operand(es_editor *editor, const es_calc *old, const es_calc *rebuilt) {
-  const es_calc *const *pair = editor->data;
+  const es_calc *const *pair = (const es_calc *const *)editor->data;
   return old == pair[0] ? pair[1] : rebuilt;
 }
 

@@ -5,7 +5,6 @@ typedef struct {
   es_schedule *s;
   const es_nest *loop;
   es_expr start, stop; /* Of the inside. */
-
 } borders;
 
 static bool is_outside(const borders *b, const es_nest *n, es_expr term) {
