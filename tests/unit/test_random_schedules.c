@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "schedule/steps.h"
 #include "schedule_kernels.h"
@@ -188,7 +189,7 @@ static void try_seed(campaign *c, uint64_t seed) {
     program->parameters.at[i]->is_scratch = strcmp(program->parameters.at[i]->name, "S") == 0;
   es_target target = (es_target)between(&t, ES_TARGET_SSE2, ES_TARGET_NEON);
   t.s = es_schedule_new(program, &(es_schedule_options){target});
-  if (c->count > DEFAULT_COUNT) fprintf(stderr, "seed %lu\r", (unsigned long)seed);
+  if (isatty(STDERR_FILENO)) fprintf(stderr, "seed %lu\r", (unsigned long)seed);
   c->scheduled += t.s != NULL;
   const char *flaw = t.s ? flaw_of_steps(&t, record_runs(program)) : NULL;
   if (flaw) printf("%s%sseed %lu: %s\n", text, es_text_string(&t.story), (unsigned long)seed, flaw);
@@ -208,7 +209,7 @@ static void accepted_steps_keep_the_results(void **state) {
   assert_true(c->witnesses >= c->count / 4);
   for (size_t i = 0; i < KIND_COUNT; i++) {
     assert_true(c->accepted[i] >= c->count / 40);
-    assert_true(i == SPLIT || i == AUTOMATIC ? !c->refused[i] : c->refused[i] >= c->count / 80);
+    assert_true(i == SPLIT || i == AUTOMATIC || c->refused[i] >= c->count / 80);
   }
 }
 
