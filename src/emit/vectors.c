@@ -90,12 +90,12 @@ static const char *call_of(es_c_writer *w, const char *helper, const es_ir_expr 
   return es_format(w->cx, "%s(%s)", es_c_helper(w->out, helper, e->type), arguments);
 }
 
-/* Of two zeros, C lets fmax give either. On x86 it gives the second, and compilers put a constant
- * second. */
+/* Of two zeros, C lets fmax give either. GCC and Clang give one that is a constant, or else nearly
+ * always the first. The helper gives its second. */
 static const char *real_extreme(es_c_writer *w, const es_ir_expr *e) {
-  const es_ir_expr *first = e->operands[0];
-  while (first->kind == ES_IR_BROADCAST || first->kind == ES_IR_CAST) first = first->operands[0];
-  bool swaps = first->kind == ES_IR_FLOAT;
+  const es_ir_expr *last = e->operands[1];
+  while (last->kind == ES_IR_BROADCAST || last->kind == ES_IR_CAST) last = last->operands[0];
+  bool swaps = last->kind != ES_IR_FLOAT;
   const char *a = es_c_whole_expr(w, e->operands[swaps]),
              *b = es_c_whole_expr(w, e->operands[!swaps]);
   return es_format(w->cx, "%s(%s, %s)",
