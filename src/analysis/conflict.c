@@ -87,6 +87,30 @@ es_expr es_is_same_offset(const es_symbols *symbols, const es_path *path, es_exp
   return is_zero_in_digits(&(splitter){cx, symbols, path, MAX_DIGITS}, es_sub(cx, a, b));
 }
 
+static bool has_sizes_for_strides(const es_symbols *symbols, es_expr condition) {
+  es_exprs parts = es_operands_of(&condition, ES_TERM_AND);
+  for (size_t i = 0; i < parts.count; i++)
+    for (size_t j = 0; es_is_comparison(parts.at[i]) && j < parts.at[i]->args[0]->part_count; j++) {
+      es_expr monomial = parts.at[i]->args[0]->parts[j].monomial;
+      if (monomial->kind == ES_TERM_PRODUCT && es_is_counted(symbols, monomial)) return true;
+    }
+  return false;
+}
+
+/* Where their difference does not fall apart, each offset may, on its own shorter path. */
+static es_expr same_digits(es_analysis *analysis, es_pairing *pairing, const es_access *a,
+                           const es_access *b) {
+  const es_symbols *symbols = &analysis->symbols;
+  es_ctx *cx = symbols->arena->cx;
+  es_exprs shape = es_shape_suggested_by(symbols, a);
+  const es_expr *first = shape.count > 1 ? es_split_digits(symbols, a, shape) : NULL,
+                *second = first ? es_split_digits(symbols, b, shape) : NULL;
+  es_expr meets = second ? es_bool(cx, true) : NULL;
+  for (size_t i = 0; second && i < shape.count; i++)
+    meets = es_and(cx, meets, es_eq(cx, first[i], es_rewrite(&pairing->to_later, second[i])));
+  return meets;
+}
+
 static es_expr same_place(es_analysis *analysis, es_pairing *pairing, const es_access *a,
                           const es_access *b) {
   es_ctx *cx = analysis->symbols.arena->cx;
@@ -102,7 +126,11 @@ static es_expr same_place(es_analysis *analysis, es_pairing *pairing, const es_a
                    es_is_same_offset(&analysis->symbols, pairing->path,
                                      by_dimension ? a->indices[i] : flat[0], later));
   }
-  return meets;
+  es_expr finer =
+      !by_dimension && flat[0] && flat[1] && has_sizes_for_strides(&analysis->symbols, meets)
+          ? same_digits(analysis, pairing, a, b)
+          : NULL;
+  return finer && !has_sizes_for_strides(&analysis->symbols, finer) ? finer : meets;
 }
 
 es_pairing es_pair(es_analysis *analysis, const es_access *first, const es_access *second,

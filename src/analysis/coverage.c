@@ -207,6 +207,8 @@ void es_add_uninit_obligations(es_analysis *analysis) {
         read.var->is_constant)
       continue;
     es_arena_mark mark = es_arena_save(&cx->scratch);
+    if (!read.indices && read.var->rank > 1 && read.region->extents)
+      read.indices = es_split_digits(&analysis->symbols, &read, own_shape(read.region));
     es_exprs shape =
         read.indices ? own_shape(read.region) : es_shape_suggested_by(&analysis->symbols, &read);
     if (!read.indices && !es_failed(cx))

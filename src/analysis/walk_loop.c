@@ -325,7 +325,7 @@ void es_walk_loop(es_walker *w, const es_ir_stmt *stmt) {
   }
   es_expr may_thread = stmt->when ? es_walk_condition(w, stmt->when) : es_bool(w->cx, true);
   s.loop->is_parallel = stmt->mode == ES_SERIAL ? es_bool(w->cx, false) : may_thread;
-  for (size_t i = 0; i < assigned.count; i++) carry(&s, assigned.at[i]);
+  for (size_t i = 0; i < assigned.count && !es_failed(w->cx); i++) carry(&s, assigned.at[i]);
   if (!w->state.is_reached || es_failed(w->cx)) return;
   s.entry = w->state;
   s.loop->first_id = es_next_term_id(w->cx);

@@ -170,9 +170,9 @@ void es_settle(es_checker *c, const es_obligation *o) {
   es_query query;
   es_model model = {0};
   es_satisfiable answer = es_refute(c, o,
-                                    o->doubt          ? ES_QUICK
-                                    : c->errors.count ? ES_THOROUGH
-                                                      : ES_EXHAUSTIVE,
+                                    o->doubt                                   ? ES_QUICK
+                                    : c->errors.count || c->options.proof_only ? ES_THOROUGH
+                                                                               : ES_EXHAUSTIVE,
                                     &query, &model);
   es_record_obligation(c, o, answer);
   if (answer == ES_IMPOSSIBLE)

@@ -12,11 +12,11 @@ static const char *placed(es_ctx *cx, es_doubt doubt) {
 }
 
 /* Returns why the schedule is not in the file, or NULL. */
-static const char *try_plan(es_c_file_draft *draft, es_schedule s, bool is_modest,
+static const char *try_plan(es_c_file_draft *draft, es_schedule s, es_ambition ambition,
                             lines *explanation, bool *may_retry) {
   es_ctx *cx = s.cx;
   s.guards.capacity = s.guards.count; /* This copy must not grow into the original's. */
-  es_plan plan = es_plan_schedule(&s, is_modest);
+  es_plan plan = es_plan_schedule(&s, ambition);
   const char *doubt = NULL;
   const es_program *fast = plan.step_count ? es_checked_program(&s, &doubt) : NULL;
   if (cx->status == ES_TOO_LARGE) {
@@ -26,7 +26,7 @@ static const char *try_plan(es_c_file_draft *draft, es_schedule s, bool is_modes
   const char *why_not = fast    ? es_add_function(draft, &s, fast)
                         : doubt ? es_format(cx, "the new loops were not proved: %s", doubt)
                                 : "no step was found that would make it faster";
-  *may_retry = why_not && doubt && !is_modest;
+  *may_retry = why_not && doubt && ambition != ES_SIMPLE_STEPS_IN_TURN;
   for (size_t i = 0; (!why_not || !doubt) && i < plan.explanation.count; i++)
     ES_PUSH(&cx->keep, *explanation, plan.explanation.at[i]);
   return why_not;
@@ -42,12 +42,13 @@ static es_optimised_function optimise(es_c_file_draft *draft, es_program *progra
     return function;
   }
   lines explanation = {0};
-  bool may_retry = false;
-  function.why_left = try_plan(draft, *opening.schedule, false, &explanation, &may_retry);
-  if (may_retry) {
-    ES_PUSH(&cx->keep, explanation,
-            es_format(cx, "only simple steps are taken, as %s", function.why_left));
-    function.why_left = try_plan(draft, *opening.schedule, true, &explanation, &may_retry);
+  bool may_retry = true;
+  for (int ambition = ES_ALL_STEPS; may_retry; ambition++) {
+    if (function.why_left)
+      ES_PUSH(&cx->keep, explanation,
+              es_format(cx, "fewer steps are tried, as %s", function.why_left));
+    function.why_left =
+        try_plan(draft, *opening.schedule, (es_ambition)ambition, &explanation, &may_retry);
   }
   if (function.why_left && !program->origin) es_add_function(draft, opening.schedule, NULL);
   function.explanation = (es_strings){explanation.at, explanation.count};

@@ -39,5 +39,5 @@ const char *es_schedule_as_c(es_schedule *s) {
 es_strings es_schedule_automatically(es_schedule *s) {
   if (!s || es_failed(s->cx)) return (es_strings){0};
   s->body = es_without_modes(s, s->body);
-  return es_plan_schedule(s, false).explanation;
+  return es_plan_schedule(s, ES_ALL_STEPS).explanation;
 }

@@ -404,11 +404,7 @@ const es_nest *es_plan_contraction(es_planner *p, const es_path *at, const es_ne
   es_contraction c;
   size_t notes = p->notes.count;
   const es_nest *n = es_has_reuse(s, loop) ? es_with_sums_inside(p, at, loop) : NULL;
-  if (n && es_find_contraction(s, n, &c)) {
-    const es_nest *last = c.band.loops[c.band.count - 1];
-    const es_path *inside = es_inside(s, es_facts_at(s, at, n, last), last);
-    n = es_with_nest(s, n, last->body, es_tidied(s, es_hold_accumulators(p, inside, last->body)));
-  }
+  n = n ? es_with_results_held(p, at, n) : NULL;
   if (!n || !es_find_contraction(s, n, &c)) {
     p->notes.count = notes;
     return NULL;
@@ -419,6 +415,7 @@ const es_nest *es_plan_contraction(es_planner *p, const es_path *at, const es_ne
     p->notes.count = notes;
     return es_note_refusal(p, loop, "tile");
   }
+  if (!p->has_versions) return n;
   n = with_unpacked_version(first, at, n);
   const es_calc *is_cheaper = es_calc_less(s, cost_of(&second, at), cost_of(&first, at));
   const es_nest *other = es_is_tileable(s, &second.c) && !is_of_band(s, is_cheaper, &c.band)

@@ -18,6 +18,36 @@ static bool is_scalar_call(const es_calc *c, void *schedule) {
   return is_call;
 }
 
+typedef struct {
+  es_schedule *s;
+  es_expr counter;
+} lane_test;
+
+static bool is_linear(const lane_test *t, es_expr term) {
+  es_expr gain = es_gain_of(
+      t->s, term->kind == ES_TERM_GE ? term->args[0] : es_as_integer(t->s->cx, term), t->counter);
+  if (term->kind != ES_TERM_AND)
+    return gain && (term->kind != ES_TERM_GE || es_is_zero(gain) || es_is_const(gain));
+  for (size_t i = 0; i < term->arg_count; i++)
+    if (!is_linear(t, term->args[i])) return false;
+  return true;
+}
+
+/* Such a term would be computed lane by lane. */
+static bool is_irregular(const es_calc *c, void *test) {
+  return c->term && !is_linear(test, c->term);
+}
+
+/* The C compiler makes a memcpy of it. */
+static bool is_plain_copy(es_schedule *s, const es_path *at, const es_nest *loop) {
+  const es_nest *store = es_sole_part(loop->body);
+  if (!store || store->kind != ES_NEST_STORE || loop->mode == ES_ON_THREADS ||
+      es_is_const(es_room_for(s, at, loop)))
+    return false;
+  return es_motion_of(s, store->target, loop) == ES_IS_CONTIGUOUS && store->value->array &&
+         es_motion_of(s, store->value, loop) == ES_IS_CONTIGUOUS;
+}
+
 static const es_nest *vectorised(es_planner *p, const es_path *at, const es_nest *loop,
                                  bool *is_sum) {
   es_schedule *s = p->s;
@@ -28,6 +58,8 @@ static const es_nest *vectorised(es_planner *p, const es_path *at, const es_nest
   int32_t lanes = es_lanes_for(s, loop->body);
   if (strided && (cost < DEAR_BODY * strided || !s->options.fast_math))
     return es_refuse(s, "its elements are not contiguous");
+  if (es_any_calc(loop->body, is_irregular, &(lane_test){s, loop->symbol}))
+    return es_refuse(s, "a test or a value is no linear function of it");
   /* Wide registers are saved around each call of the library, and slow the clock for it. */
   if (es_any_calc(loop, is_scalar_call, s)) lanes = lanes * NARROW_BYTES / es_vector_bytes(s);
   *is_sum = false;
@@ -63,7 +95,9 @@ static const es_nest *fetch_far(es_editor *editor, const es_nest *old, const es_
 
 const es_nest *es_plan_innermost(es_planner *p, const es_path *at, const es_nest *loop) {
   es_schedule *s = p->s;
-  const es_nest *n = loop->kind == ES_NEST_LOOP ? with_sums_held(p, at, loop) : loop;
+  const es_nest *n = loop->kind == ES_NEST_LOOP && !is_plain_copy(s, at, loop)
+                         ? with_sums_held(p, at, loop)
+                         : loop;
   if (!n) n = es_plan_division(p, at, loop);
   if (n) return n;
   es_peeled peeled =

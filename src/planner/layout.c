@@ -149,7 +149,8 @@ const es_nest *es_plan_layout(es_planner *p, const es_path *at, const es_nest *l
                  along->stem);
     return es_plan_nest(p, at, n);
   }
-  if (across != loop) return NULL;
+  int64_t rows = es_constant_length(s, loop);
+  if (across != loop || (rows >= 0 && rows < es_lanes_for(s, loop->body))) return NULL;
   es_planner before = *p;
   n = in_blocks(p, at, loop);
   if (n)

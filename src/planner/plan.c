@@ -173,10 +173,12 @@ static void guard_against_empty_loops(es_schedule *s) {
   }
 }
 
-es_plan es_plan_schedule(es_schedule *s, bool is_modest) {
-  es_planner p = {s, .is_modest = is_modest};
+es_plan es_plan_schedule(es_schedule *s, es_ambition ambition) {
+  es_planner p = {s, .is_team_closed = ambition == ES_SIMPLE_STEPS_IN_TURN,
+                  .is_modest = ambition >= ES_SIMPLE_STEPS,
+                  .has_versions = ambition == ES_ALL_STEPS};
   guard_against_empty_loops(s);
-  const es_nest *body = is_modest ? s->body : es_plan_producers(&p, s->body);
+  const es_nest *body = p.is_modest ? s->body : es_plan_producers(&p, s->body);
   s->body = ES_SEQUENCE(s, es_plan_nest(&p, s->facts, body));
   const char **lines = ES_NEW(&s->cx->keep, const char *, p.notes.count);
   es_plan plan = {{lines, lines ? p.notes.count : 0}};

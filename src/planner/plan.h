@@ -9,8 +9,14 @@ typedef struct {
   size_t step_count; /* Of those that were taken. */
 } es_plan;
 
-/* Changes the schedule's body, and may add guards. If `is_modest`, it keeps to steps that need no
- * temporaries and no new bounds. */
-es_plan es_plan_schedule(es_schedule *s, bool is_modest);
+typedef enum {
+  ES_ALL_STEPS,
+  ES_ONE_VERSION,          /* Of each nest, for all sizes. */
+  ES_SIMPLE_STEPS,         /* Those that need no temporaries and no new bounds. */
+  ES_SIMPLE_STEPS_IN_TURN, /* The same without threads. */
+} es_ambition;
+
+/* Changes the schedule's body, and may add guards. */
+es_plan es_plan_schedule(es_schedule *s, es_ambition ambition);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct {
   es_expr peeled;   /* The counter of the last loop that was. */
   es_expr row;      /* The counter of the loop around, or NULL. */
   bool is_fetched;  /* The loop around sees to the prefetches. */
-  bool is_team_closed, is_modest, is_in_tail;
+  bool has_versions, is_team_closed, is_modest, is_in_tail;
 } es_planner;
 
 /* notes.c */
@@ -67,6 +67,8 @@ typedef struct {
 bool es_has_reuse(es_schedule *s, const es_nest *loop);
 /* The loop with its sums innermost. */
 const es_nest *es_with_sums_inside(es_planner *p, const es_path *at, const es_nest *loop);
+/* With each result in a scalar while it is summed, and a triangle of them made a box. */
+const es_nest *es_with_results_held(es_planner *p, const es_path *at, const es_nest *loop);
 bool es_find_contraction(es_schedule *s, const es_nest *loop, es_contraction *found);
 bool es_is_tileable(es_schedule *s, const es_contraction *c);
 /* Whether the touch is of an operand that changes with the lanes and not with the rows. */

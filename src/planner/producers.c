@@ -106,7 +106,7 @@ static const es_nest *localised(es_planner *p, const es_nest *root, const es_arr
     if (!es_loop_of(common)) continue;
     if (es_declares(common->nest, array)) return NULL;
     const es_nest *n = es_localised(p->s, root, array, common->nest);
-    if (n)
+    if (n && array->parameter)
       es_note_step(p, common->nest, "give each `%s` what it needs of `%s`", common->nest->stem,
                    array->name);
     if (n) return n;

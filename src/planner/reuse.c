@@ -51,6 +51,29 @@ const es_nest *es_with_sums_inside(es_planner *p, const es_path *at, const es_ne
   return pushed_inside(s, at, es_with_body(s, loop, body));
 }
 
+const es_nest *es_with_results_held(es_planner *p, const es_path *at, const es_nest *loop) {
+  es_schedule *s = p->s;
+  es_band band = es_band_from(loop, ES_MAX_BAND);
+  size_t count = 0;
+  while (count < band.count && es_nest_depth(band.loops[count]) > 1 &&
+         es_indexes_all_writes(s, band.loops[count], band.loops[count]->symbol))
+    count++;
+  if (count < 2) return loop;
+  const es_nest *outer = band.loops[count - 2], *last = band.loops[count - 1];
+  const es_path *at_outer = es_facts_at(s, at, loop, outer);
+  const es_nest *body =
+      es_hold_accumulators(p, es_inside(s, es_inside(s, at_outer, outer), last), last->body);
+  const es_nest *held = es_with_body(s, outer, es_with_body(s, last, es_tidied(s, body)));
+  if (held->kind == ES_NEST_LOOP && es_loop_inside(held) &&
+      es_bounds_vary(s, last, outer->symbol)) {
+    const es_nest *box = es_is_independent(s, at_outer, held) ? es_boxed(s, at_outer, held) : NULL;
+    if (box)
+      es_note_step(p, last, "fill out the triangle of `%s` and `%s`", outer->stem, last->stem);
+    held = box ? box : held;
+  }
+  return es_with_nest(s, loop, outer, held);
+}
+
 bool es_is_panel(es_schedule *s, const es_contraction *c, const es_touch *touch) {
   return !touch->is_write && es_calc_varies(s, touch->element, c->lanes->symbol) &&
          !es_calc_varies(s, touch->element, c->rows->symbol);

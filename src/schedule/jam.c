@@ -179,7 +179,7 @@ static const es_nest *sink_block(sinking *k, const es_nest *block) {
 const es_nest *es_sunk(es_schedule *s, const es_path *at, const es_nest *strip,
                        es_padding padding) {
   if (!strip || strip->kind != ES_NEST_LOOP) return strip;
-  if (!es_may_run_in_step(s, at, strip)) return NULL;
+  if (!es_may_run_in_step(s, at, strip, false)) return NULL;
   sinking k = {s, strip, padding, es_room_for(s, at, strip),
                es_symbol_new(&s->symbols, "slot", (es_symbol){ES_COUNTER}, ES_ANY_VALUE)};
   const es_nest *sunk = sink_block(&k, strip->body);

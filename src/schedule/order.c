@@ -144,11 +144,19 @@ bool es_is_independent(es_schedule *s, const es_path *at, const es_nest *loop) {
   return es_keeps_dependences(s, at, touches, touches, es_is_earlier, loop);
 }
 
-/* Within one statement, every lane reads before any writes, and the writes have no order. */
-static es_expr is_overtaken(es_instances *pair, const void *loop) {
+typedef struct {
+  const es_nest *loop;
+  bool at_once;
+} stepping;
+
+/* Of lanes in one statement, each reads before any writes, and the writes have no order. */
+static es_expr is_overtaken(es_instances *pair, const void *data) {
   es_ctx *cx = pair->s->cx;
+  const stepping *how = data;
+  const es_nest *loop = how->loop;
   const es_touch *a = pair->first, *b = pair->second;
-  es_expr leads = es_bool(cx, b->turn < a->turn || (b->turn == a->turn && a->is_write));
+  es_expr leads =
+      es_bool(cx, b->turn < a->turn || (how->at_once && b->turn == a->turn && a->is_write));
   const es_trail *trail = es_common_trail(a->trail, b->trail);
   for (; trail && trail->nest != loop; trail = trail->outer) {
     if (!es_loop_of(trail)) continue;
@@ -158,7 +166,7 @@ static es_expr is_overtaken(es_instances *pair, const void *loop) {
   return es_and(cx, es_is_earlier(pair, loop), leads);
 }
 
-bool es_may_run_in_step(es_schedule *s, const es_path *at, const es_nest *loop) {
+bool es_may_run_in_step(es_schedule *s, const es_path *at, const es_nest *loop, bool at_once) {
   es_touches touches = es_touches_of(s, loop);
-  return es_keeps_dependences(s, at, touches, touches, is_overtaken, loop);
+  return es_keeps_dependences(s, at, touches, touches, is_overtaken, &(stepping){loop, at_once});
 }

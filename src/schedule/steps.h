@@ -28,8 +28,9 @@ es_expr es_is_earlier(es_instances *pair, const void *loop);
 es_expr es_in_any_order(es_instances *pair, const void *unused);
 /* Whether the iterations may run in any order. */
 bool es_is_independent(es_schedule *s, const es_path *at, const es_nest *loop);
-/* Whether they may run side by side, each statement for all of them before the next. */
-bool es_may_run_in_step(es_schedule *s, const es_path *at, const es_nest *loop);
+/* Whether they may run side by side, each statement for all of them before the next: in their
+ * order, or else `at_once`. */
+bool es_may_run_in_step(es_schedule *s, const es_path *at, const es_nest *loop, bool at_once);
 
 /* split.c */
 typedef enum {
@@ -66,6 +67,10 @@ es_band es_band_from(const es_nest *outer, size_t most);
 const es_nest *es_reordered(es_schedule *s, const es_path *at, const es_nest *outer,
                             const es_band *order);
 const es_nest *es_interchanged(es_schedule *s, const es_path *at, const es_nest *outer);
+
+/* box.c */
+/* Gives the loop directly inside `outer` bounds that do not depend on it. */
+const es_nest *es_boxed(es_schedule *s, const es_path *at, const es_nest *outer);
 
 /* fuse.c */
 const es_nest *es_fused(es_schedule *s, const es_path *at, const es_nest *first,

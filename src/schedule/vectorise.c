@@ -47,7 +47,7 @@ static bool has_lane_form(es_schedule *s, const es_nest *loop, const es_nest *n)
 
 static const es_nest *in_lanes(es_schedule *s, const es_path *at, const es_nest *strip) {
   if (strip->kind != ES_NEST_LOOP) return strip;
-  bool is_legal = has_lane_form(s, strip, strip) && es_may_run_in_step(s, at, strip);
+  bool is_legal = has_lane_form(s, strip, strip) && es_may_run_in_step(s, at, strip, true);
   return is_legal ? es_in_mode(s, strip, ES_IN_LANES) : NULL;
 }
 

@@ -225,8 +225,8 @@ static void the_optimiser_survives_failed_allocations(void **state) {
   (void)state;
   fail_allocations_in_optimiser(
       "int n; float A[n, n]; float B[n, n]; {"
-      "for (int i = 0; i < n; i++) { for (int j = 0; j < n; j++) { B[i, j] = 0.f;"
-      "  for (int k = 0; k < n; k++) { B[i, j] = B[i, j] + A[i, k] * A[k, j]; } } } }");
+      "for (int i = 0; i < n; i++) { for (int j = 0; j < n; j++) { float t = 0.f;"
+      "  for (int k = 0; k < n; k++) { t = t + A[i, k] * A[k, j]; } B[i, j] = t; } } }");
   fail_allocations_in_optimiser(
       "int n; float A[n, n]; float B[n, n]; float C[n]; { float T[n, n];"
       "for (int a = 0; a < n; a++) { for (int b = 0; b < n; b++) { T[a, b] = A[b, a]; } }"
