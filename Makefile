@@ -17,6 +17,7 @@ demo: build
 	build/everyshape check examples/matmul.c
 	build/everyshape check examples/blur.c; test $$? = 1
 	build/everyshape check examples/unet.onnx --at height=496,width=336
+	build/everyshape opt examples/matmul.c --explain -o build/matmul_fast.c
 
 test:
 	@tools/setup.sh build python test

@@ -48,3 +48,6 @@ if(EVERYSHAPE_PYTHON)
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(python PROPERTIES ENVIRONMENT "${environment}")
 endif()
+
+# Scripts compile these together with the output of `opt`. They are listed here for the linter.
+add_library(optimised_drivers OBJECT EXCLUDE_FROM_ALL optimised/driver.c optimised/vector_math.c)

@@ -9,7 +9,8 @@ python_folders="python tests bench examples"
 
 own_files() {
   find include src cli python tests bench/prover examples/elementwise_strides.c -name "$1" \
-    -not -path 'tests/golden/*' -not -path 'tests/kernels/*' | sort
+    -not -path 'tests/golden/*' -not -path 'tests/kernels/*' \
+    -not -path 'tests/optimised/kernels/*' | sort
 }
 
 if [ "$1" = --format ]; then

@@ -32,7 +32,7 @@ static bool note_divisor(const es_calc *c, void *data) {
 
 static const es_calc *multiply(es_editor *editor, const es_calc *old, const es_calc *c) {
   (void)old;
-  const es_calc *const *pair = editor->data;
+  const es_calc *const *pair = (const es_calc *const *)editor->data;
   return is_division(c) && es_calcs_are_equal(c->operands[1], pair[0])
              ? es_calc_binary(editor->s, ES_OP_MUL, c->operands[0], pair[1])
              : c;

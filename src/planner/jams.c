@@ -8,11 +8,6 @@ enum {
   MOST_CHAINS = 8, /* The latency of an addition, times the adders. */
 };
 
-static size_t count_strided(es_schedule *s, es_touches touches, const es_nest *loop) {
-  return es_count_motions(s, touches, loop, ES_SKIPS) +
-         es_count_motions(s, touches, loop, ES_JUMPS);
-}
-
 static bool reaches(es_schedule *s, const es_trail *trail, const es_nest *loop) {
   for (; trail && trail->nest != loop; trail = trail->outer) {
     const es_nest *n = trail->nest;
@@ -23,25 +18,18 @@ static bool reaches(es_schedule *s, const es_trail *trail, const es_nest *loop) 
   return true;
 }
 
-/* The way to the innermost loop of a touch. */
-static const es_trail *loop_trail(const es_touch *touch) {
-  const es_trail *trail = touch->trail;
-  while (trail && !es_loop_of(trail)) trail = trail->outer;
-  return trail;
-}
-
 bool es_wants_lanes(es_planner *p, const es_path *at, const es_nest *loop) {
   es_schedule *s = p->s;
   es_touches hot = es_hottest_touches(s, loop);
-  if (!hot.count || loop->is_tile || count_strided(s, hot, loop) ||
+  if (!hot.count || loop->is_tile || es_count_strided(s, hot, loop) ||
       !es_count_motions(s, hot, loop, ES_IS_CONTIGUOUS))
     return false;
   for (size_t i = 0; i < hot.count; i++) {
-    const es_trail *trail = loop_trail(&hot.at[i]);
+    const es_trail *trail = es_loop_trail(hot.at[i].trail);
     if (!reaches(s, trail, loop)) return false;
     bool is_streamed = es_motion_of(s, hot.at[i].element, loop) == ES_IS_CONTIGUOUS &&
                        es_motion_of(s, hot.at[i].element, trail->nest) != ES_STAYS;
-    if (is_streamed && (count_strided(s, hot, trail->nest) ||
+    if (is_streamed && (es_count_strided(s, hot, trail->nest) ||
                         !es_is_independent(s, es_following(s, at, trail->outer), trail->nest)))
       return true;
   }
@@ -61,7 +49,7 @@ const es_nest *es_plan_outer_lanes(es_planner *p, const es_path *at, const es_ne
   bool streams = false;
   for (size_t i = 0; i < hot.count; i++)
     streams |= es_motion_of(s, hot.at[i].element, loop) == ES_IS_CONTIGUOUS &&
-               es_motion_of(s, hot.at[i].element, loop_trail(&hot.at[i])->nest) == ES_JUMPS;
+               es_motion_of(s, hot.at[i].element, es_innermost_loop(hot.at[i].trail)) == ES_JUMPS;
   int32_t lanes = es_lanes_for(s, loop->body),
           width = streams ? STRIP_BYTES / es_vector_bytes(s) * lanes : TILE_VECTORS * lanes;
   es_strips strips = es_strips_of(s, at, loop, width, ES_WITH_SHORT_STRIP);

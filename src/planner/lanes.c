@@ -38,22 +38,24 @@ static bool is_irregular(const es_calc *c, void *test) {
   return c->term && !is_linear(test, c->term);
 }
 
-/* The C compiler makes a memcpy of it. */
+/* The C compiler makes a memcpy or a memset of it. */
 static bool is_plain_copy(es_schedule *s, const es_path *at, const es_nest *loop) {
   const es_nest *store = es_sole_part(loop->body);
-  if (!store || store->kind != ES_NEST_STORE || loop->mode == ES_ON_THREADS ||
+  if (!store || store->kind != ES_NEST_STORE ||
+      (loop->mode == ES_ON_THREADS && store->target->array->parameter) ||
       es_is_const(es_room_for(s, at, loop)))
     return false;
-  return es_motion_of(s, store->target, loop) == ES_IS_CONTIGUOUS && store->value->array &&
-         es_motion_of(s, store->value, loop) == ES_IS_CONTIGUOUS;
+  return es_motion_of(s, store->target, loop) == ES_IS_CONTIGUOUS &&
+         (store->value->array
+              ? es_motion_of(s, store->value, loop) == ES_IS_CONTIGUOUS
+              : es_calcs_are_equal(store->value, es_calc_number(s, store->value->type, 0)));
 }
 
 static const es_nest *vectorised(es_planner *p, const es_path *at, const es_nest *loop,
                                  bool *is_sum) {
   es_schedule *s = p->s;
   es_touches touches = es_touches_of(s, loop);
-  size_t strided =
-      es_count_motions(s, touches, loop, ES_SKIPS) + es_count_motions(s, touches, loop, ES_JUMPS);
+  size_t strided = es_count_strided(s, touches, loop);
   size_t cost = es_cost_of_nest(loop);
   int32_t lanes = es_lanes_for(s, loop->body);
   if (strided && (cost < DEAR_BODY * strided || !s->options.fast_math))

@@ -28,12 +28,17 @@ const es_nest *es_note_refusal(es_planner *p, const es_nest *loop, const char *s
 /* strides.c */
 /* The touches of the stores that lie in the most loops. */
 es_touches es_hottest_touches(es_schedule *s, const es_nest *n);
+/* The part of the trail that leads to its innermost loop, or NULL. */
+const es_trail *es_loop_trail(const es_trail *trail);
 const es_nest *es_innermost_loop(const es_trail *trail);
+size_t es_count_loops(const es_trail *trail);
 typedef enum { ES_STAYS, ES_IS_CONTIGUOUS, ES_SKIPS, ES_JUMPS } es_motion;
 /* ES_SKIPS is by another constant. */
 es_motion es_motion_of(es_schedule *s, const es_calc *element, const es_nest *loop);
 /* How many of the touches move in that way; a write counts twice. */
 size_t es_count_motions(es_schedule *s, es_touches touches, const es_nest *loop, es_motion motion);
+/* The same for those that skip or jump. */
+size_t es_count_strided(es_schedule *s, es_touches touches, const es_nest *loop);
 /* Whether the counter is in the index of each element that the nest leaves behind, or of none. */
 bool es_indexes_all_writes(es_schedule *s, const es_nest *n, es_expr counter);
 bool es_indexes_no_write(es_schedule *s, const es_nest *n, es_expr counter);
@@ -76,7 +81,8 @@ bool es_is_panel(es_schedule *s, const es_contraction *c, const es_touch *touch)
 
 /* contraction.c */
 const es_nest *es_plan_contraction(es_planner *p, const es_path *at, const es_nest *loop);
-/* For a loop whose body has several nests, of which one would be a contraction with it. */
+
+/* nests.c */
 const es_nest *es_plan_nests_apart(es_planner *p, const es_path *at, const es_nest *loop);
 
 /* prefetch.c */

@@ -146,11 +146,9 @@ static const es_nest *recomputed(es_planner *p, const es_nest *root, const es_ar
     reads += !t->is_write;
   }
   if (!store || !read) return NULL;
-  size_t depth = 0;
-  for (const es_trail *t = read->trail; t; t = t->outer) depth += es_loop_of(t) != NULL;
-  for (const es_trail *t = store->trail; t; t = t->outer) depth -= es_loop_of(t) != NULL;
+  bool is_reused = es_count_loops(read->trail) != es_count_loops(store->trail);
   const es_nest *n =
-      depth == 0 &&
+      !is_reused &&
               (reads == 1 || reads * es_cost_of_calc(store->statement->value) <= MAX_INLINED_COST)
           ? es_inlined(p->s, root, array)
           : NULL;

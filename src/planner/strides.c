@@ -5,21 +5,25 @@
 
 enum { FUNCTION_COST = 20, DIVISION_COST = 8 };
 
-static size_t count_loops(const es_trail *trail) {
-  return trail ? count_loops(trail->outer) + (es_loop_of(trail) != NULL) : 0;
+size_t es_count_loops(const es_trail *trail) {
+  return trail ? es_count_loops(trail->outer) + (es_loop_of(trail) != NULL) : 0;
 }
 
 es_touches es_hottest_touches(es_schedule *s, const es_nest *n) {
   es_touches all = es_touches_of(s, n), hot = {0};
   size_t depth = es_nest_depth(n);
   for (size_t i = 0; i < all.count; i++)
-    if (count_loops(all.at[i].trail) == depth) ES_PUSH(s->arena, hot, all.at[i]);
+    if (es_count_loops(all.at[i].trail) == depth) ES_PUSH(s->arena, hot, all.at[i]);
   return hot;
 }
 
-const es_nest *es_innermost_loop(const es_trail *trail) {
+const es_trail *es_loop_trail(const es_trail *trail) {
   while (trail && !es_loop_of(trail)) trail = trail->outer;
-  return trail ? trail->nest : NULL;
+  return trail;
+}
+
+const es_nest *es_innermost_loop(const es_trail *trail) {
+  return es_loop_trail(trail) ? es_loop_trail(trail)->nest : NULL;
 }
 
 es_motion es_motion_of(es_schedule *s, const es_calc *element, const es_nest *loop) {
@@ -35,6 +39,11 @@ size_t es_count_motions(es_schedule *s, es_touches touches, const es_nest *loop,
   for (size_t i = 0; i < touches.count; i++)
     if (es_motion_of(s, touches.at[i].element, loop) == motion) count += 1 + touches.at[i].is_write;
   return count;
+}
+
+size_t es_count_strided(es_schedule *s, es_touches touches, const es_nest *loop) {
+  return es_count_motions(s, touches, loop, ES_SKIPS) +
+         es_count_motions(s, touches, loop, ES_JUMPS);
 }
 
 static bool are_all_writes(es_schedule *s, const es_nest *n, es_expr counter, bool are_indexed) {

@@ -18,7 +18,7 @@ kernel() { # TYPE FUNCTION
     kernel double "$name"
   done
 } > "$work/k.c"
-"$compiler" -O1 -c tests/data/vector_math.c -o "$work/driver.o"
+"$compiler" -O1 -c tests/optimised/vector_math.c -o "$work/driver.o"
 
 for target in sse2 avx2 avx512 neon; do
   echo "$target:"

@@ -92,8 +92,8 @@ static bool is_accurate(const function *f, bool single, long samples) {
     }
   }
   printf("%s%s: %.2f ULP at %a%s\n", f->name, single ? "f" : "", worst, worst_at,
-         worst <= MOST_ULPS ? "" : ", which is too much");
-  return worst <= MOST_ULPS;
+         worst <= (double)MOST_ULPS ? "" : ", which is too much");
+  return worst <= (double)MOST_ULPS;
 }
 
 int main(int argc, char **argv) {
