@@ -94,7 +94,8 @@ es_step es_remove_dead_stores(es_schedule *s);
 es_step es_vectorise(es_schedule *s, const char *loop, int32_t lanes);
 es_step es_parallelise(es_schedule *s, const char *loop);
 
-/* Takes the steps that es_optimise would. Returns a line for each, and for each that it refused. */
+/* Takes the steps that es_optimise would. Returns a line for each, and for each that it refused.
+ * From then on, the schedule assumes that none of its deepest loops is empty. */
 es_strings es_schedule_automatically(es_schedule *s);
 
 #ifdef __cplusplus

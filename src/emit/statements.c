@@ -122,11 +122,15 @@ static void declare(es_c_writer *w, const es_ir_var *var, const es_ir_expr *firs
 void es_c_loop_head(es_c_writer *w, const es_ir_stmt *loop) {
   bool unrolls =
       loop->hints.is_unrolled && loop->stop->kind == ES_IR_INT && loop->mode == ES_SERIAL;
-  w->out->has_unrolling |= unrolls;
+  bool rolls = loop->hints.is_rolled && loop->stop->kind == ES_IR_INT;
+  w->out->has_unrolling |= unrolls || rolls;
   const char *start = es_c_whole_expr(w, loop->start), *name = w->names[loop->var->id],
              *stop = es_c_expr(w, loop->stop, ES_BINDS_SUM);
-  es_c_line(w, "%sfor (es_long %s = %s; %s < %s; %s++) {", unrolls ? "ES_UNROLL " : "", name, start,
-            name, stop, name);
+  es_c_line(w, "%sfor (es_long %s = %s; %s < %s; %s++) {",
+            unrolls ? "ES_UNROLL "
+            : rolls ? "ES_ROLL "
+                    : "",
+            name, start, name, stop, name);
   w->indent++;
   for (size_t i = 0; i < loop->hints.prefetches.count; i++) {
     const es_ir_expr *pointer = loop->hints.prefetches.at[i];

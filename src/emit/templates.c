@@ -17,8 +17,10 @@ const char es_basics_template[] =
 
 const char es_unrolling_template[] = "#ifdef __clang__\n"
                                      "#define ES_UNROLL _Pragma(\"unroll\")\n"
+                                     "#define ES_ROLL _Pragma(\"nounroll\")\n"
                                      "#else\n"
                                      "#define ES_UNROLL _Pragma(\"GCC unroll 64\")\n"
+                                     "#define ES_ROLL _Pragma(\"GCC unroll 1\")\n"
                                      "#endif\n";
 
 const char es_threads_template[] =

@@ -148,7 +148,7 @@ struct es_ir_stmt {
   /* For the C that is emitted of a `for`. They do not change what it means, and are not printed. */
   struct {
     es_ir_exprs prefetches; /* Pointers, to which each iteration applies. */
-    bool fetches_far, is_unrolled, is_uneven;
+    bool fetches_far, is_unrolled, is_rolled, is_uneven;
   } hints;
 };
 

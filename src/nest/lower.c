@@ -30,6 +30,14 @@ void es_lowerer_declare(es_lowerer *l, const es_array *local) {
   es_lowerer_add(l, es_ir_let(l->p, var, NULL));
 }
 
+/* Copies of a tile that fills the registers would make the C compiler spill. */
+static bool stays_rolled(es_schedule *s, const es_nest *loop) {
+  bool has_tile = false;
+  for (size_t i = 0; i < loop->body->parts.count; i++)
+    has_tile |= loop->body->parts.at[i]->mode == ES_UNROLLED;
+  return has_tile && loop->mode == ES_IN_TURN && es_constant_length(s, loop) > 1;
+}
+
 es_ir_stmt *es_lowerer_scope(es_lowerer *l, const es_nest *n,
                              void (*lower_body)(es_lowerer *, const es_nest *, void *),
                              void *data) {
@@ -51,6 +59,7 @@ es_ir_stmt *es_lowerer_scope(es_lowerer *l, const es_nest *n,
     ES_PUSH(l->s->arena, stmt->hints.prefetches, es_address_as_ir(l, n->prefetches.at[i]));
   l->at = outside;
   if (stmt) stmt->hints.is_unrolled = n->mode == ES_UNROLLED;
+  if (stmt) stmt->hints.is_rolled = is_loop && stays_rolled(l->s, n);
   if (stmt) stmt->hints.is_uneven = n->is_uneven;
   if (stmt) stmt->hints.fetches_far = n->fetches_far;
   es_lowerer_add(l, stmt);

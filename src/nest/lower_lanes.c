@@ -118,21 +118,12 @@ static es_ir_expr *ramp(vectoriser *v, es_expr term, es_expr gain) {
                     v->lanes);
 }
 
-/* NULL unless the test is made of bounds on the lane. */
+/* NULL unless the test is a bound on the lane, or the same for all. */
 static es_ir_expr *mask_of_bounds(vectoriser *v, es_expr test) {
   es_ctx *cx = v->s->cx;
   es_expr lane = v->loop->symbol, one = es_const(cx, 1);
   if (test->divides_by_variable) return NULL;
   if (!es_contains(cx, test, lane)) return splat(v, es_test_as_ir(v->l, test));
-  if (test->kind == ES_TERM_AND) {
-    es_ir_expr *all = NULL;
-    for (size_t i = 0; i < test->arg_count; i++) {
-      es_ir_expr *own = mask_of_bounds(v, test->args[i]);
-      if (!own) return NULL;
-      all = both(v, all, own);
-    }
-    return all;
-  }
   es_expr gain = test->kind == ES_TERM_GE ? es_gain_of(v->s, test->args[0], lane) : NULL;
   if (gain != one && gain != es_neg(cx, one)) return NULL;
   es_expr margin = at_first_lane(v, test->args[0]);
@@ -142,9 +133,17 @@ static es_ir_expr *mask_of_bounds(vectoriser *v, es_expr test) {
                               constant(v, ES_INT32, 0));
 }
 
+/* Bounds on the lane stay in sight of the checker, whatever else is tested. */
 static es_ir_expr *mask_of_test(vectoriser *v, es_expr test) {
-  es_ir_expr *mask = mask_of_bounds(v, test);
-  return mask ? mask : gathered(v, es_calc_term(v->s, ES_INT32, test));
+  es_exprs parts = es_operands_of(&test, ES_TERM_AND);
+  es_ir_expr *bounds = NULL;
+  bool has_more = !parts.count;
+  for (size_t i = 0; i < parts.count; i++) {
+    es_ir_expr *own = mask_of_bounds(v, parts.at[i]);
+    has_more |= !own;
+    bounds = both(v, bounds, own);
+  }
+  return has_more ? both(v, bounds, gathered(v, es_calc_term(v->s, ES_INT32, test))) : bounds;
 }
 
 /* NULL if all are on. */

@@ -58,6 +58,11 @@ es_program *es_checked_program(es_schedule *s, const char **doubt) {
   cx->z3_forbidden = true; /* The output must not depend on what is installed. */
   es_result result = es_check(program, &(es_check_options){faults.kinds, .proof_only = true});
   cx->z3_forbidden = z3_forbidden;
+  if (cx->status == ES_BAD_INPUT) {
+    es_ctx_clear(cx);
+    *doubt = "they are for sizes that fit an `int`, and the contract admits none";
+    return NULL;
+  }
   *doubt = result.finding_count
                ? es_format(cx, "line %u: %s", result.findings->span.line, result.findings->message)
            : result.doubt_count

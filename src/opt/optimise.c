@@ -12,21 +12,25 @@ static const char *placed(es_ctx *cx, es_doubt doubt) {
 }
 
 /* Returns why the schedule is not in the file, or NULL. */
-static const char *try_plan(es_c_file_draft *draft, es_schedule s, es_ambition ambition,
+static const char *try_plan(es_c_file_draft *draft, es_schedule *s, es_ambition ambition,
                             lines *explanation, bool *may_retry) {
-  es_ctx *cx = s.cx;
-  s.guards.capacity = s.guards.count; /* This copy must not grow into the original's. */
-  es_plan plan = es_plan_schedule(&s, ambition);
+  es_ctx *cx = s->cx;
+  const es_path *facts = s->facts;
+  size_t guards = s->guards.count;
+  es_plan plan = es_plan_schedule(s, ambition);
   const char *doubt = NULL;
-  const es_program *fast = plan.step_count ? es_checked_program(&s, &doubt) : NULL;
+  const es_program *fast = plan.step_count ? es_checked_program(s, &doubt) : NULL;
   if (cx->status == ES_TOO_LARGE) {
     doubt = es_format(cx, "%s", cx->message);
     es_ctx_clear(cx);
   }
-  const char *why_not = fast    ? es_add_function(draft, &s, fast)
+  const char *why_not = fast    ? es_add_function(draft, s, fast)
                         : doubt ? es_format(cx, "the new loops were not proved: %s", doubt)
                                 : "no step was found that would make it faster";
-  *may_retry = why_not && doubt && ambition != ES_SIMPLE_STEPS_IN_TURN;
+  s->body = s->original;
+  s->facts = facts;
+  s->guards.count = guards;
+  *may_retry = why_not && doubt && ambition != ES_SIMPLE_STEPS_IN_TURN && !es_out_of_time(cx);
   for (size_t i = 0; (!why_not || !doubt) && i < plan.explanation.count; i++)
     ES_PUSH(&cx->keep, *explanation, plan.explanation.at[i]);
   return why_not;
@@ -48,7 +52,7 @@ static es_optimised_function optimise(es_c_file_draft *draft, es_program *progra
       ES_PUSH(&cx->keep, explanation,
               es_format(cx, "fewer steps are tried, as %s", function.why_left));
     function.why_left =
-        try_plan(draft, *opening.schedule, (es_ambition)ambition, &explanation, &may_retry);
+        try_plan(draft, opening.schedule, (es_ambition)ambition, &explanation, &may_retry);
   }
   if (function.why_left && !program->origin) es_add_function(draft, opening.schedule, NULL);
   function.explanation = (es_strings){explanation.at, explanation.count};

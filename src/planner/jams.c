@@ -151,6 +151,8 @@ const es_nest *es_plan_jam(es_planner *p, const es_path *at, const es_nest *loop
   es_note_step(p, loop, "unroll `%s` by %d and jam, for as many chains", loop->stem, width);
   p->is_team_closed |= p->team_size > 0;
   p->depth++;
+  for (size_t i = 0; i < parts.count; i++)
+    if (!parts.at[i]->stops_sinking) es_wants_length(p, parts.at[i]);
   strips.strip = es_edit(
       &(es_editor){s, .nest = finish_chains, .data = p, .at = inside, .follows_facts = true},
       jammed);

@@ -113,6 +113,7 @@ const es_nest *es_plan_innermost(es_planner *p, const es_path *at, const es_nest
   n = vectorised(p, at, n, &is_sum);
   if (n && fetches_far) n = es_edit(&(es_editor){s, .nest = fetch_far}, n);
 
+  if (n) es_wants_length(p, loop);
   if (is_peeled) es_note_step(p, loop, "peel the borders of `%s`", loop->stem);
   if (n)
     es_note_step(p, loop, "vectorise `%s`%s", loop->stem,

@@ -1,11 +1,18 @@
 /* The order in which the strategies are tried, from the outermost loop inwards. */
 #include "planner/plan.h"
 
+#include "analysis/digits.h"
 #include "planner/planner.h"
 
 /* Stores that pay for waking threads; and for a further round, once they are awake. */
 enum { WORK_TO_WAKE = 1 << 17, WORK_OF_A_ROUND = 1 << 15 };
-enum { MAX_TEAM = 2, MAX_SHORT_LOOP = 7, MAX_WRITTEN_OUT_COST = 400 };
+enum {
+  MAX_TEAM = 2,
+  SHORTEST_ROW = 8,
+  FEW_STORES = 3,
+  MAX_SHORT_LOOP = 7,
+  MAX_WRITTEN_OUT_COST = 400
+};
 
 const es_nest *es_plan_threads(es_planner *p, const es_path *at, const es_nest *loop, double work) {
   es_schedule *s = p->s;
@@ -123,12 +130,33 @@ static const es_nest *plan_loop(es_planner *p, const es_path *at, const es_nest 
   return n ? n : plan_inside(p, at, loop);
 }
 
+void es_wants_length(es_planner *p, const es_nest *loop) {
+  es_schedule *s = p->s;
+  es_expr length = es_length_of(s, loop);
+  if (!p->longest || !p->depth || es_is_counted(&s->symbols, length) || es_is_const(length) ||
+      length->divides_by_variable)
+    return;
+  *p->longest = *p->longest ? es_max(s->cx, *p->longest, length) : length;
+}
+
+/* Rows of a few elements, such as points in space, run as they were written. */
+static const es_nest *plan_outermost(es_planner *p, const es_path *at, const es_nest *loop) {
+  es_schedule *s = p->s;
+  es_expr longest = NULL;
+  p->longest = &longest;
+  const es_nest *n = plan_loop(p, at, loop);
+  p->longest = NULL;
+  if (!longest || es_has_reuse(s, loop)) return n;
+  return es_nest_if(s, es_decided(s, at, es_lt(s->cx, longest, es_const(s->cx, SHORTEST_ROW))),
+                    es_without_modes(s, es_fresh_copy(s, loop)), n);
+}
+
 const es_nest *es_plan_nest(es_planner *p, const es_path *at, const es_nest *n) {
   es_schedule *s = p->s;
   if (es_failed(s->cx) || n->kind == ES_NEST_STORE || n->mode == ES_IN_LANES) return n;
   if (n->kind == ES_NEST_LOOP) {
     es_planner outside = *p;
-    n = plan_loop(p, at, n);
+    n = (p->depth || p->longest ? plan_loop : plan_outermost)(p, at, n);
     outside.notes = p->notes;
     *p = outside;
     return n;
@@ -173,13 +201,32 @@ static void guard_against_empty_loops(es_schedule *s) {
   }
 }
 
+/* The checker cannot piece together what many tiles have written of the kernel's own arrays. */
+static const es_nest *clear_if_tiled(es_editor *editor, const es_nest *unused, const es_nest *n) {
+  (void)unused;
+  es_schedule *s = editor->s;
+  es_touches touches = n->locals.count ? es_touches_of(s, n) : (es_touches){0};
+  const es_nest *all = n;
+  for (size_t i = 0; i < n->locals.count; i++) {
+    const es_array *local = n->locals.at[i];
+    size_t stores = 0;
+    for (size_t j = 0; j < touches.count; j++)
+      stores +=
+          touches.at[j].is_write && touches.at[j].trail && touches.at[j].element->array == local;
+    if (local->rank && stores > FEW_STORES && es_declares(editor->data, local))
+      all = ES_SEQUENCE(s, es_cleared(s, local, local->extents[0]), all);
+  }
+  return all;
+}
+
 es_plan es_plan_schedule(es_schedule *s, es_ambition ambition) {
   es_planner p = {s, .is_team_closed = ambition == ES_SIMPLE_STEPS_IN_TURN,
                   .is_modest = ambition >= ES_SIMPLE_STEPS,
                   .has_versions = ambition == ES_ALL_STEPS};
   guard_against_empty_loops(s);
   const es_nest *body = p.is_modest ? s->body : es_plan_producers(&p, s->body);
-  s->body = ES_SEQUENCE(s, es_plan_nest(&p, s->facts, body));
+  s->body = ES_SEQUENCE(s, es_edit(&(es_editor){s, .nest = clear_if_tiled, .data = (void *)body},
+                                   es_plan_nest(&p, s->facts, body)));
   const char **lines = ES_NEW(&s->cx->keep, const char *, p.notes.count);
   es_plan plan = {{lines, lines ? p.notes.count : 0}};
   for (size_t i = 0; i < plan.explanation.count; i++) {

@@ -14,6 +14,7 @@ typedef struct {
   ES_VECTOR(es_plan_note) notes;
   size_t depth;     /* Of the loops around. */
   size_t team_size; /* Of those that share threads. */
+  es_expr *longest; /* Unless NULL: of the innermost loops in this nest that have got steps. */
   es_expr peeled;   /* The counter of the last loop that was. */
   es_expr row;      /* The counter of the loop around, or NULL. */
   bool is_fetched;  /* The loop around sees to the prefetches. */
@@ -53,6 +54,8 @@ const es_calc *es_work_of(es_schedule *s, const es_path *at, const es_nest *n);
 const es_nest *es_plan_nest(es_planner *p, const es_path *at, const es_nest *n);
 /* Gives the loop threads, if it may have them, where it does more than `work` stores. */
 const es_nest *es_plan_threads(es_planner *p, const es_path *at, const es_nest *loop, double work);
+/* Notes that the steps for an innermost loop pay only if it is not very short. */
+void es_wants_length(es_planner *p, const es_nest *loop);
 /* Holds in scalars the elements that the loops of `block` update again and again. */
 const es_nest *es_hold_accumulators(es_planner *p, const es_path *at, const es_nest *block);
 

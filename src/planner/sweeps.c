@@ -16,13 +16,18 @@ static const es_nest *fused_sweeps(es_schedule *s, const es_path *at, const es_n
   return all;
 }
 
-/* The rows of one front do not depend on each other, so they can share threads or registers. */
+/* The rows of one front do not depend on each other, so they can share threads or registers. Unless
+ * they are to be jammed, a test picks them: the quotients of exact bounds slow the checker down. */
 static const es_nest *fronts_of(es_schedule *s, const es_path *at, const es_nest *sweeps,
                                 int64_t skew) {
-  const es_nest *fronts = es_interchanged(
-      s, at, es_with_body(s, sweeps, es_skewed(s, es_loop_inside(sweeps), sweeps->symbol, skew)));
+  const es_nest *rows = es_skewed(s, es_loop_inside(sweeps), sweeps->symbol, skew);
+  const es_nest *fronts = es_interchanged(s, at, es_with_body(s, sweeps, rows));
   const es_nest *front = fronts && fronts->kind == ES_NEST_LOOP ? es_loop_inside(fronts) : NULL;
-  return front && es_is_independent(s, es_inside(s, at, fronts), front) ? fronts : NULL;
+  if (!front || !es_is_independent(s, es_inside(s, at, fronts), front)) return NULL;
+  if (es_loop_inside(rows)) return fronts;
+  return es_with_body(
+      s, fronts,
+      es_with_body(s, sweeps, es_nest_if(s, es_fact_of_child(s, rows, 0), rows->body, NULL)));
 }
 
 const es_nest *es_plan_sweeps(es_planner *p, const es_path *at, const es_nest *loop) {
