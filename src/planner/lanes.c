@@ -4,7 +4,7 @@
 #include "planner/planner.h"
 
 /* A sum that costs less than this waits for its additions, unless it has four vectors. */
-enum { CHEAP_SUM = 16, DEAR_BODY = 20, NARROW_BYTES = 16 };
+enum { CHEAP_SUM = 16, DEAR_BODY = 20 };
 
 static bool is_scalar_call(const es_calc *c, void *schedule) {
   static const char *const always[] = {"abs", "sqrt", "floor", "ceil", "trunc", "rint", "fma"};
@@ -16,6 +16,13 @@ static bool is_scalar_call(const es_calc *c, void *schedule) {
   for (size_t i = 0; is_call && s->options.fast_math && i < ES_COUNT(if_fast); i++)
     is_call = strcmp(c->name, if_fast[i]) != 0;
   return is_call;
+}
+
+bool es_calls_library(es_schedule *s, const es_nest *n) {
+  es_touches hot = es_hottest_touches(s, n);
+  for (size_t i = 0; i < hot.count; i++)
+    if (es_any_calc(hot.at[i].statement, is_scalar_call, s)) return true;
+  return false;
 }
 
 typedef struct {
@@ -62,8 +69,6 @@ static const es_nest *vectorised(es_planner *p, const es_path *at, const es_nest
     return es_refuse(s, "its elements are not contiguous");
   if (es_any_calc(loop->body, is_irregular, &(lane_test){s, loop->symbol}))
     return es_refuse(s, "a test or a value is no linear function of it");
-  /* Wide registers are saved around each call of the library, and slow the clock for it. */
-  if (es_any_calc(loop, is_scalar_call, s)) lanes = lanes * NARROW_BYTES / es_vector_bytes(s);
   *is_sum = false;
   for (size_t i = 0; i < touches.count; i++)
     *is_sum |=

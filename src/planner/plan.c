@@ -144,7 +144,11 @@ static const es_nest *plan_outermost(es_planner *p, const es_path *at, const es_
   es_schedule *s = p->s;
   es_expr longest = NULL;
   p->longest = &longest;
+  es_target target = s->options.target;
+  /* The widest vectors slow the clock, also for the calls that take most of the time. */
+  if (target == ES_TARGET_AVX512 && es_calls_library(s, loop)) s->options.target = ES_TARGET_AVX2;
   const es_nest *n = plan_loop(p, at, loop);
+  s->options.target = target;
   p->longest = NULL;
   if (!longest || es_has_reuse(s, loop)) return n;
   return es_nest_if(s, es_decided(s, at, es_lt(s->cx, longest, es_const(s->cx, SHORTEST_ROW))),

@@ -107,6 +107,8 @@ const es_nest *es_plan_division(es_planner *p, const es_path *at, const es_nest 
 const es_nest *es_plan_innermost(es_planner *p, const es_path *at, const es_nest *loop);
 /* Unrolls the tiles of a sunk strip, and makes vectors of the innermost ones. */
 const es_nest *es_finish_tiles(es_planner *p, const es_path *at, const es_nest *n, int32_t lanes);
+/* Whether its hottest statements call a function that has no vector form. */
+bool es_calls_library(es_schedule *s, const es_nest *n);
 bool es_may_be_vectorised(es_planner *p, const es_path *at, const es_nest *loop);
 
 /* jams.c */
