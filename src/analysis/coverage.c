@@ -6,7 +6,7 @@
 #include "analysis/digits.h"
 #include "simplify/project.h"
 
-enum { MAX_UNKNOWN_TESTS = 6, MAX_SHAPE_TRIES = 8, FEW_STORES = 3 };
+enum { MAX_UNKNOWN_TESTS = 6, MAX_SHAPE_TRIES = 8 };
 
 typedef struct {
   es_ctx *cx;
@@ -172,7 +172,7 @@ static bool is_stored_by_first(cover c) {
     count++;
   }
   c.only = first;
-  return count > FEW_STORES && is_settled(&c, is_stored(&c));
+  return count > ES_FEW_STORES && is_settled(&c, is_stored(&c));
 }
 
 /* `target` has its indices in `shape`, or none if its place is not known. */

@@ -212,14 +212,14 @@ static const char erf_double[] =
 /* clang-format on */
 
 typedef struct {
-  const char *name, *needs, *for_float, *for_double;
+  const char *name, *for_float, *for_double;
 } vector_function;
 
 static const vector_function functions[] = {
-    {"exp", NULL, exp_float, exp_double},
-    {"log", NULL, log_float, log_double},
-    {"tanh", NULL, tanh_float, tanh_double},
-    {"erf", "exp", erf_float, erf_double},
+    {"exp", exp_float, exp_double},
+    {"log", log_float, log_double},
+    {"tanh", tanh_float, tanh_double},
+    {"erf", erf_float, erf_double},
 };
 
 static const vector_function *find(const char *name) {
@@ -230,11 +230,6 @@ static const vector_function *find(const char *name) {
 
 bool es_has_vector_math(const char *function, es_scalar type) {
   return es_vector_math_text(function, type) != NULL;
-}
-
-const char *es_vector_math_needs(const char *function) {
-  const vector_function *found = find(function);
-  return found ? found->needs : NULL;
 }
 
 const char *es_vector_math_text(const char *function, es_scalar type) {

@@ -12,9 +12,6 @@
 /* `function` is named as for doubles, whatever the type: "exp", never "expf". */
 bool es_has_vector_math(const char *function, es_scalar type);
 
-/* The function whose text, for the same type, must come before that of `function`; or NULL. */
-const char *es_vector_math_needs(const char *function);
-
 /* A template that defines `ES_INLINE es_$V es_<function>_$V(es_$V x)`, or NULL if there is none.
  * $V stands for the suffix of the vector type (f32x16), and $I and $U for those of the signed and
  * unsigned integer vectors of its shape. It uses ES_INLINE, these three types, es_select_$V and

@@ -185,8 +185,7 @@ static es_ir_expr *load(vectoriser *v, const es_calc *c) {
 static bool is_risky(const es_calc *c, void *data) {
   vectoriser *v = data;
   const es_path *anywhere = v->l->at;
-  return (c->term && c->term->divides_by_variable) || es_may_trap(c, NULL) ||
-         (c->array && !es_is_safe_to_read(v->s, anywhere, c));
+  return es_needs_its_guards(c, NULL) || (c->array && !es_is_safe_to_read(v->s, anywhere, c));
 }
 
 /* Whether a value that all lanes share may be computed though none of them is on. */

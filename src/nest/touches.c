@@ -105,6 +105,10 @@ bool es_may_trap(const es_calc *c, void *unused) {
           c->operands[1]->integer < es_op_divides(c->op));
 }
 
+bool es_needs_its_guards(const es_calc *c, void *unused) {
+  return es_may_trap(c, unused) || (c->term && c->term->divides_by_variable);
+}
+
 bool es_calc_reads(const es_calc *c, const es_array *array) {
   for (size_t i = 0; i < c->count; i++)
     if (es_calc_reads(c->operands[i], array)) return true;

@@ -51,5 +51,7 @@ bool es_any_calc(const es_nest *n, bool (*test)(const es_calc *c, void *data), v
 bool es_any_part(const es_calc *c, bool (*test)(const es_calc *c, void *data), void *data);
 /* For those two: an integer division that may trap on data that the kernel would not give it. */
 bool es_may_trap(const es_calc *c, void *unused);
+/* That, or a term whose divisor may be 0 at other counters. */
+bool es_needs_its_guards(const es_calc *c, void *unused);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct {
 
 static bool may_change(const es_calc *c, void *data) {
   const search *found = data;
-  return es_may_trap(c, NULL) || (c->term && c->term->divides_by_variable) ||
+  return es_needs_its_guards(c, NULL) ||
          (c->array && (c->array->rank || (es_uses_of(found->loop, c->array) & ES_IS_WRITTEN)));
 }
 

@@ -93,13 +93,6 @@ static const es_nest *with_sums_held(es_planner *p, const es_path *at, const es_
   return es_nest_if(s, runs, es_plan_nest(p, inside, es_tidied(s, held)), NULL);
 }
 
-static const es_nest *fetch_far(es_editor *editor, const es_nest *old, const es_nest *n) {
-  (void)old;
-  es_nest shape = *n;
-  shape.fetches_far = true;
-  return n->prefetches.count ? es_new_nest(editor->s, shape) : n;
-}
-
 const es_nest *es_plan_innermost(es_planner *p, const es_path *at, const es_nest *loop) {
   es_schedule *s = p->s;
   const es_nest *n = loop->kind == ES_NEST_LOOP && !is_plain_copy(s, at, loop)
@@ -114,9 +107,8 @@ const es_nest *es_plan_innermost(es_planner *p, const es_path *at, const es_nest
        is_sum = false;
   n = is_peeled ? peeled.inside : loop;
   if (!p->is_fetched) n = es_with_streams_fetched(p, at, n);
-  bool fetches_far = n->fetches_far;
+
   n = vectorised(p, at, n, &is_sum);
-  if (n && fetches_far) n = es_edit(&(es_editor){s, .nest = fetch_far}, n);
 
   if (n) es_wants_length(p, loop);
   if (is_peeled) es_note_step(p, loop, "peel the borders of `%s`", loop->stem);

@@ -2,7 +2,7 @@
 #include "planner/planner.h"
 
 /* Of a block: its rows as they are written, and their length in bytes. */
-enum { BLOCK_ROWS = 256, BLOCK_BYTES = 1024, WORK_TO_WAKE = 1 << 17 };
+enum { BLOCK_ROWS = 256, BLOCK_BYTES = 1024 };
 
 static const es_nest *contiguous_loop(es_schedule *s, const es_band *band, const es_calc *element) {
   for (size_t i = band->count; i-- > 0;)
@@ -100,7 +100,7 @@ static const es_nest *in_blocks(es_planner *p, const es_path *at, const es_nest 
   const es_nest *along = es_loop_inside(across);
   int32_t lanes = es_lanes_for(s, across->body) > 16 ? 16 : es_lanes_for(s, across->body);
   if (es_is_const(es_room_for(s, at, along))) return in_squares(s, at, across, lanes);
-  es_strips rows = es_strips_of(s, at, es_plan_threads(p, at, across, WORK_TO_WAKE), BLOCK_ROWS,
+  es_strips rows = es_strips_of(s, at, es_plan_threads(p, at, across, ES_WORK_TO_WAKE), BLOCK_ROWS,
                                 ES_WITH_SHORT_STRIP);
   const es_path *in_rows = es_inside(s, at, &rows.outer);
   along = es_interchanged(s, in_rows, rows.strip);

@@ -1,15 +1,15 @@
 /* The order in which the strategies are tried, from the outermost loop inwards. */
 #include "planner/plan.h"
 
+#include "analysis/coverage.h"
 #include "analysis/digits.h"
 #include "planner/planner.h"
 
-/* Stores that pay for waking threads; and for a further round, once they are awake. */
-enum { WORK_TO_WAKE = 1 << 17, WORK_OF_A_ROUND = 1 << 15 };
+enum { WORK_OF_A_ROUND = 1 << 15 }; /* The stores that pay for threads that are awake. */
 enum {
   MAX_TEAM = 2,
   SHORTEST_ROW = 8,
-  FEW_STORES = 3,
+
   MAX_SHORT_LOOP = 7,
   MAX_WRITTEN_OUT_COST = 400
 };
@@ -104,7 +104,8 @@ static const es_nest *plan_borders(es_planner *p, const es_path *at, const es_ne
 static const es_nest *plan_loop(es_planner *p, const es_path *at, const es_nest *loop) {
   es_schedule *s = p->s;
   const es_nest *n = NULL;
-  if (es_nest_depth(loop) > 1 && !p->is_modest && !p->is_in_tail) {
+  bool takes_all_steps = !p->is_modest && !p->is_in_tail;
+  if (es_nest_depth(loop) > 1 && takes_all_steps) {
     n = es_plan_contraction(p, at, loop);
     if (!n) n = es_plan_nests_apart(p, at, loop);
     if (!n) n = es_plan_sweeps(p, at, loop);
@@ -114,19 +115,19 @@ static const es_nest *plan_loop(es_planner *p, const es_path *at, const es_nest 
       s, loop,
       es_tidied(s, es_edit(&(es_editor){s, .nest = write_out_if_short, .data = p}, loop->body)));
   if (loop->kind != ES_NEST_LOOP) return loop;
-  double work = p->depth ? WORK_OF_A_ROUND : WORK_TO_WAKE;
+  double work = p->depth ? WORK_OF_A_ROUND : ES_WORK_TO_WAKE;
   if (es_nest_depth(loop) == 1)
     return es_plan_innermost(p, at, p->depth ? loop : es_plan_threads(p, at, loop, work));
-  if (!p->is_modest && !p->is_in_tail) n = plan_borders(p, at, loop);
-  if (!n && !p->is_modest && !p->is_in_tail) n = es_plan_layout(p, at, loop);
+  if (takes_all_steps) n = plan_borders(p, at, loop);
+  if (!n && takes_all_steps) n = es_plan_layout(p, at, loop);
   if (n) return n;
   es_nest shape = *loop;
   shape.body = es_tidied(s, es_hold_accumulators(p, es_inside(s, at, loop), loop->body));
   shape.is_uneven = is_uneven(s, loop->body, loop->symbol);
   loop = es_plan_threads(p, at, es_new_nest(s, shape), work);
   if (loop->kind != ES_NEST_LOOP) return loop;
-  if (!p->is_modest && !p->is_in_tail) n = es_plan_outer_lanes(p, at, loop);
-  if (!n && !p->is_modest && !p->is_in_tail) n = es_plan_jam(p, at, loop);
+  if (takes_all_steps) n = es_plan_outer_lanes(p, at, loop);
+  if (!n && takes_all_steps) n = es_plan_jam(p, at, loop);
   return n ? n : plan_inside(p, at, loop);
 }
 
@@ -217,7 +218,7 @@ static const es_nest *clear_if_tiled(es_editor *editor, const es_nest *unused, c
     for (size_t j = 0; j < touches.count; j++)
       stores +=
           touches.at[j].is_write && touches.at[j].trail && touches.at[j].element->array == local;
-    if (local->rank && stores > FEW_STORES && es_declares(editor->data, local))
+    if (local->rank && stores > ES_FEW_STORES && es_declares(editor->data, local))
       all = ES_SEQUENCE(s, es_cleared(s, local, local->extents[0]), all);
   }
   return all;

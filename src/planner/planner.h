@@ -4,6 +4,8 @@
 
 #include "schedule/steps.h"
 
+enum { ES_WORK_TO_WAKE = 1 << 17 }; /* The stores that pay for waking threads. */
+
 typedef struct {
   const char *text;
   bool is_step;

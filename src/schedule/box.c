@@ -3,8 +3,7 @@
 
 static bool may_go_wrong(const es_calc *c, void *unused) {
   bool is_arithmetic = c->kind == ES_CALC_OPERATION && c->operation != ES_IR_COMPARE_SELECT;
-  return (is_arithmetic && es_is_integer(c->type)) || es_may_trap(c, unused) ||
-         (c->term && c->term->divides_by_variable);
+  return (is_arithmetic && es_is_integer(c->type)) || es_needs_its_guards(c, unused);
 }
 
 static bool is_harmless(es_schedule *s, const es_path *at, const es_nest *block, const es_nest *n) {

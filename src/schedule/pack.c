@@ -63,10 +63,6 @@ static bool survey(packing *p, const es_trail *trail) {
   return true;
 }
 
-static bool divides(const es_calc *c, void *unused) {
-  return es_may_trap(c, unused) || (c->term && c->term->divides_by_variable);
-}
-
 static bool may_compute_early(packing *p) {
   es_schedule *s = p->s;
   const es_path *at = es_knowing(s, p->at, p->guard);
@@ -75,7 +71,7 @@ static bool may_compute_early(packing *p) {
   for (size_t i = 0; !p->is_certain && i < reads.count; i++)
     if (!es_is_safe_to_read(s, es_following(s, at, reads.at[i].trail), reads.at[i].element))
       return false;
-  return p->is_certain || !es_any_part(p->operand, divides, NULL);
+  return p->is_certain || !es_any_part(p->operand, es_needs_its_guards, NULL);
 }
 
 static const es_calc *swap_operand(es_editor *editor, const es_calc *old, const es_calc *rebuilt) {

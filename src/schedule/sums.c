@@ -170,6 +170,7 @@ const es_nest *es_vectorised_sum(es_schedule *s, const es_path *at, const es_nes
     ES_PUSH(s->arena, strip.prefetches,
             es_calc_with_symbol(s, loop->prefetches.at[i], loop->symbol,
                                 es_add(cx, first, strip.symbol)));
+  strip.fetches_far = loop->fetches_far;
   strip.mode = ES_UNROLLED;
   wide.strip = es_vectorised(s, es_inside(s, at, &wide.outer), es_new_nest(s, strip), lanes);
   if (wide.strip && wide.tail->kind == ES_NEST_LOOP) {

@@ -70,7 +70,7 @@ const es_nest *es_vectorised(es_schedule *s, const es_path *at, const es_nest *l
   if (!loop || loop->kind != ES_NEST_LOOP) return loop;
   if (es_constant_length(s, loop) == lanes) return in_lanes(s, at, es_from_zero(s, loop));
   es_strips strips = es_strips_of(s, at, loop, lanes, ES_WITH_TAIL_LOOP);
-  strips.outer.prefetches = (es_calcs){0};
+  strips.outer.fetches_far = loop->fetches_far;
   es_expr first = es_add(s->cx, loop->start, es_scale(s->cx, ES_SMALL(lanes), strips.outer.symbol));
   for (size_t i = 0; i < loop->prefetches.count; i++)
     ES_PUSH(s->arena, strips.outer.prefetches,
