@@ -5,7 +5,7 @@ WITH_TESTS = -DEVERYSHAPE_TESTS=ON $(WITH_PYTHON)
 IN_TREE = PYTHONPATH=build/python:tests/support build-venv/bin/python
 CTEST = ctest --output-on-failure --parallel $(shell nproc)
 
-.PHONY: build demo test test-peers test-published onnx-tools sanitize lint format clean
+.PHONY: build demo test test-peers test-published onnx-tools sanitize coverage lint format clean
 .PHONY: bench bench-regions bench-explore bench-prover bench-onnx bench-opt
 
 build:
@@ -45,6 +45,15 @@ sanitize:
 	@$(CONFIGURE) -B build-sanitize $(WITH_TESTS) -DEVERYSHAPE_SANITIZE=ON -DEVERYSHAPE_WERROR=ON
 	@cmake --build build-sanitize
 	@$(CTEST) --test-dir build-sanitize
+
+coverage:
+	@tools/setup.sh build python test
+	@tools/venv.sh test coverage
+	@$(CONFIGURE) -B build-coverage $(WITH_TESTS) -DEVERYSHAPE_COVERAGE=ON
+	@cmake --build build-coverage
+	@find build-coverage -name '*.gcda' -delete
+	@$(CTEST) --test-dir build-coverage
+	@build-venv/bin/gcovr --config tools/gcovr.cfg -j $(shell nproc) build-coverage
 
 bench:
 	@$(MAKE) --no-print-directory --keep-going --jobs=1 \
@@ -88,4 +97,4 @@ format:
 	@tools/lint.sh --format
 
 clean:
-	rm -rf build build-sanitize build-lint build-bench build-opt build-peers build-venv
+	rm -rf build build-*/
