@@ -30,11 +30,8 @@ if(EVERYSHAPE_COVERAGE)
   add_link_options(--coverage)
 endif()
 
-find_package(PkgConfig REQUIRED)
-pkg_check_modules(ISL REQUIRED IMPORTED_TARGET isl gmp)
-pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET jansson)
-find_package(Threads REQUIRED)
-include(cmake/libclang.cmake)
+include(cmake/missing.cmake)
+include(cmake/dependencies.cmake)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
 add_library(everyshape_library ${library_sources})
@@ -46,6 +43,8 @@ target_compile_definitions(everyshape_library PRIVATE
   ES_VERSION="${PROJECT_VERSION}"
   ES_LIBCLANG="${LIBCLANG_LIBRARY}"
   ES_CLANG_HEADERS="${LIBCLANG_RESOURCE_HEADERS}")
+set_source_files_properties(src/cfront/clang.c PROPERTIES
+  COMPILE_DEFINITIONS ES_LIBCLANG_VERSION=${LIBCLANG_VERSION})
 target_link_libraries(everyshape_library PRIVATE PkgConfig::ISL Threads::Threads m ${CMAKE_DL_LIBS})
 
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)

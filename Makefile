@@ -5,8 +5,9 @@ WITH_TESTS = -DEVERYSHAPE_TESTS=ON $(WITH_PYTHON)
 IN_TREE = PYTHONPATH=build/python:tests/support build-venv/bin/python
 CTEST = ctest --output-on-failure --parallel $(shell nproc)
 
-.PHONY: build demo test test-peers test-published onnx-tools sanitize coverage lint format clean
-.PHONY: bench bench-regions bench-explore bench-prover bench-onnx bench-opt
+.PHONY: build demo onnx-tools sanitize coverage fuzz lint format clean
+.PHONY: test test-peers test-published test-threads test-allocations
+.PHONY: bench bench-regions bench-explore bench-prover bench-onnx bench-scale bench-opt
 
 build:
 	@tools/setup.sh build
@@ -33,6 +34,18 @@ test-peers: onnx-tools
 test-published: onnx-tools
 	@$(IN_TREE) -m pytest -s tests/runtime/published_models.py
 
+test-threads:
+	@tools/setup.sh build test
+	@tests/threads/run.sh
+
+test-allocations:
+	@tools/setup.sh build test
+	@tests/allocations/run.sh
+
+fuzz: onnx-tools
+	@tools/setup.sh test clang
+	@tests/fuzz/run.sh $(ARGS)
+
 onnx-tools:
 	@tools/setup.sh build python
 	@tools/venv.sh onnx
@@ -57,7 +70,7 @@ coverage:
 
 bench:
 	@$(MAKE) --no-print-directory --keep-going --jobs=1 \
-	  bench-regions bench-explore bench-prover bench-onnx bench-opt
+	  bench-regions bench-explore bench-prover bench-onnx bench-scale bench-opt
 
 bench-regions:
 	@tools/setup.sh build
@@ -78,6 +91,9 @@ bench-prover: build
 
 bench-onnx: onnx-tools
 	@$(IN_TREE) bench/onnx_shapes.py build/everyshape
+
+bench-scale: onnx-tools
+	@$(IN_TREE) bench/scale.py build/everyshape
 
 # For a part of it: make bench-opt ARGS='--kernels matmul --contenders openblas,ours --threads 1'
 bench-opt: build

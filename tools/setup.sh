@@ -1,26 +1,23 @@
 #!/bin/sh
 # Installs the Debian packages that a job needs and the machine lacks.
-# Usage: setup.sh build|python|test|lint|bench...
+# Usage: setup.sh JOB...
 set -eu
 
-build="build-essential cmake ninja-build pkg-config libclang-19-dev libclang-common-19-dev
-       libisl-dev libgmp-dev libjansson-dev z3"
-python="python3-dev python3-venv"
-test="libcmocka-dev"
-lint="clang-format-19 clang-tidy-19"
-bench="libjemalloc2"
+packages_of() {
+  case $1 in
+    build) echo build-essential cmake ninja-build pkg-config libclang-19-dev \
+                libclang-common-19-dev libisl-dev libgmp-dev libjansson-dev z3 ;;
+    python) echo python3-dev python3-venv ;;
+    test) echo libcmocka-dev ;;
+    clang) echo clang-19 libclang-rt-19-dev ;;
+    lint) echo clang-format-19 clang-tidy-19 ;;
+    bench) echo libjemalloc2 ;;
+    *) echo "setup.sh: there is no job \`$1\`" >&2; exit 2 ;;
+  esac
+}
 
 wanted=
-for job in "$@"; do
-  case $job in
-    build) wanted="$wanted $build" ;;
-    python) wanted="$wanted $python" ;;
-    test) wanted="$wanted $test" ;;
-    lint) wanted="$wanted $lint" ;;
-    bench) wanted="$wanted $bench" ;;
-    *) echo "setup.sh: \`$job\` is not one of build, python, test, lint and bench" >&2; exit 2 ;;
-  esac
-done
+for job in "$@"; do wanted="$wanted $(packages_of "$job")"; done
 
 if ! command -v dpkg-query > /dev/null; then
   # shellcheck disable=SC2086 # Splitting puts the list on one line.

@@ -31,15 +31,16 @@
   X(Type_visitFields) X(Cursor_getOffsetOfField) X(Type_getOffsetOf) X(Cursor_isBitField) \
   X(getElementType) X(getNumElements) X(getCursorResultType) X(Cursor_isVariadic) \
   X(isFileMultipleIncludeGuarded) X(getCanonicalCursor) X(getCursorTLSKind) \
-  X(Cursor_hasVarDeclExternalStorage) X(Cursor_isFunctionInlined)
+  X(Cursor_hasVarDeclExternalStorage) X(Cursor_isFunctionInlined) X(getClangVersion)
 // clang-format on
 
 #define ES_CLANG_MEMBER(name) __typeof__(clang_##name) *(name);
 typedef struct es_clang {
   ES_CLANG_FUNCTIONS(ES_CLANG_MEMBER)
+  const char *headers; /* The folder of its own <stddef.h> and the like. */
 } es_clang;
 
-/* NULL, with ES_UNAVAILABLE, if it cannot be loaded. */
+/* Looks where docs/install.md says. NULL, with ES_UNAVAILABLE, if none will do. */
 const es_clang *es_clang_load(es_ctx *cx);
 
 #endif

@@ -5,8 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
+#include "base/path.h"
 #include "base/process.h"
 #include "cfront/cfront.h"
 #include "native/files.h"
@@ -20,23 +20,6 @@ static void add(es_compiler *c, const char *word) { ES_PUSH(&c->cx->keep, c->com
 static void add_words(es_compiler *c, const char *text) {
   for (size_t length; text += strspn(text, " \t"), (length = strcspn(text, " \t")); text += length)
     add(c, es_copy_text(&c->cx->keep, text, length));
-}
-
-static bool is_program(const char *path, struct stat *status) {
-  return stat(path, status) == 0 && S_ISREG(status->st_mode) && access(path, X_OK) == 0;
-}
-
-/* The path that a shell would run, or NULL. */
-static const char *find_program(es_ctx *cx, const char *name, struct stat *status) {
-  if (strchr(name, '/')) return is_program(name, status) ? name : NULL;
-  const char *folders = getenv("PATH");
-  for (const char *at = folders ? folders : "/usr/bin:/bin";; at++) {
-    int length = (int)strcspn(at, ":");
-    const char *path = es_format(cx, "%.*s/%s", length ? length : 1, length ? at : ".", name);
-    if (is_program(path, status)) return path;
-    at += length;
-    if (!*at) return NULL;
-  }
 }
 
 static void add_target(es_compiler *c, es_target target) {
@@ -91,7 +74,7 @@ es_compiler es_compiler_for(const es_program *program, es_schedule_options optio
   add_words(&c, chosen ? chosen : "");
   if (!c.command.count) add(&c, "cc");
   c.own_words = c.command.count;
-  if (!es_failed(c.cx) && !find_program(c.cx, c.command.at[0], &(struct stat){0}))
+  if (!es_failed(c.cx) && !es_find_program(c.command.at[0], &(es_path){0}))
     es_fail(c.cx, ES_UNAVAILABLE,
             "the C compiler `%s` was not found: install the package gcc (on Debian and Ubuntu, "
             "`apt install gcc libc6-dev`), or set CC to another",
@@ -112,10 +95,12 @@ void es_compiler_identify(const es_compiler *c, es_sha256 *hash) {
   for (size_t i = 0; i < c->command.count; i++) {
     struct stat status;
     es_sha256_add_string(hash, c->command.at[i]);
-    const char *path = i < c->own_words ? find_program(c->cx, c->command.at[i], &status) : NULL;
-    if (!path) continue;
+    es_path path;
+    if (i >= c->own_words || !es_find_program(c->command.at[i], &path) ||
+        stat(path.text, &status) != 0)
+      continue;
     const int64_t stamp[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-    es_sha256_add_string(hash, path);
+    es_sha256_add_string(hash, path.text);
     es_sha256_add(hash, stamp, sizeof stamp);
   }
   for (size_t i = 0; i < ES_COUNT(variables); i++) {

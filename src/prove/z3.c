@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/path.h"
 #include "base/process.h"
 #include "everyshape/prove.h"
 #include "prove/smt.h"
@@ -10,6 +11,13 @@
 static const double processor_seconds = 2, deadline_seconds = 20;
 
 void es_allow_z3(es_ctx *cx, bool allowed) { cx->z3_forbidden = !allowed; }
+
+static bool is_installed(void) { return es_find_program("z3", &(es_path){0}); }
+
+const char *es_z3_note_absence(es_ctx *cx, const char *reason) {
+  if (cx->z3_forbidden || is_installed()) return reason;
+  return es_format(cx, "%s (Z3 might decide it: install the package z3)", reason);
+}
 
 static void write_script(es_text *script, const es_tape *tape, const es_range *ranges,
                          es_exprs conditions) {
@@ -47,6 +55,7 @@ es_satisfiable es_z3_satisfy(es_ctx *cx, es_exprs conditions, es_model *point) {
   es_range *ranges = es_tape_ranges(&tape, conditions);
   if (!ranges) return ES_MAYBE;
   if (!es_tape_narrow(&tape, ranges, 8)) return ES_IMPOSSIBLE;
+  if (!is_installed()) return ES_MAYBE;
   es_text script = {.arena = &cx->scratch}, reply = {.arena = &cx->scratch};
   write_script(&script, &tape, ranges, conditions);
   double deadline = es_now() + deadline_seconds;
