@@ -64,12 +64,8 @@ const es_nest *es_edit(es_editor *editor, const es_nest *n) {
     ES_PUSH(s->arena, shape.prefetches, es_edit_calc(editor, n->prefetches.at[i]));
   const es_path *outside = editor->at;
   for (size_t i = 0; i < es_nest_child_count(n); i++) {
-    if (editor->follows_facts) editor->at = es_knowing(s, outside, es_fact_of_child(s, &shape, i));
-    const es_nest *child = es_edit(editor, es_nest_child(n, i));
-    if (n->kind == ES_NEST_BLOCK)
-      ES_PUSH(s->arena, shape.parts, child);
-    else
-      *(i ? &shape.otherwise : &shape.body) = child;
+    if (editor->follows_facts) editor->at = es_in_child(s, outside, &shape, i);
+    es_put_child(s, &shape, i, es_edit(editor, es_nest_child(n, i)));
   }
   editor->at = outside;
   const es_nest *rebuilt =
@@ -109,13 +105,9 @@ const es_nest *es_with_calc(es_schedule *s, const es_nest *n, const es_calc *fro
 const es_nest *es_with_child(es_schedule *s, const es_nest *n, size_t position,
                              const es_nest *child) {
   es_nest shape = *n;
-  if (n->kind != ES_NEST_BLOCK) {
-    *(position ? &shape.otherwise : &shape.body) = child;
-    return es_new_nest(s, shape);
-  }
   shape.parts = (es_nests){0};
-  for (size_t i = 0; i < n->parts.count; i++)
-    ES_PUSH(s->arena, shape.parts, i == position ? child : n->parts.at[i]);
+  for (size_t i = 0; i < es_nest_child_count(n); i++)
+    es_put_child(s, &shape, i, i == position ? child : es_nest_child(n, i));
   return es_new_nest(s, shape);
 }
 
@@ -183,7 +175,7 @@ const es_nest *es_with_masks(es_schedule *s, const es_nest *root, const es_nest 
 }
 
 void es_drop_hints_on(es_schedule *s, es_nest *head, es_expr symbol) {
-  if (head->kind != ES_NEST_LOOP) return;
+  if (!es_is_loop(head)) return;
   if (head->value && es_calc_varies(s, head->value, symbol)) head->value = NULL;
   for (size_t i = 0; i < head->prefetches.count; i++)
     if (es_calc_varies(s, head->prefetches.at[i], symbol)) head->prefetches = (es_calcs){0};
@@ -191,7 +183,7 @@ void es_drop_hints_on(es_schedule *s, es_nest *head, es_expr symbol) {
 
 static const es_nest *drop_mode(es_editor *editor, const es_nest *old, const es_nest *n) {
   (void)old;
-  if (n->kind != ES_NEST_LOOP) return n;
+  if (!es_is_loop(n)) return n;
   return es_new_nest(editor->s, (es_nest){ES_NEST_LOOP, .span = n->span, .body = n->body,
                                           .name = n->name, .stem = n->stem, .symbol = n->symbol,
                                           .start = n->start, .stop = n->stop});

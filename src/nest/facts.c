@@ -28,7 +28,7 @@ static es_expr is_below(es_ctx *cx, es_expr a, es_expr b) {
 
 es_expr es_fact_of_child(es_schedule *s, const es_nest *n, size_t child) {
   es_ctx *cx = s->cx;
-  if (n->kind == ES_NEST_LOOP)
+  if (es_is_loop(n))
     return es_and(cx, is_below(cx, es_plus(cx, n->start, -1), n->symbol),
                   is_below(cx, n->symbol, n->stop));
   if (n->kind != ES_NEST_IF) return es_bool(cx, true);
@@ -89,6 +89,16 @@ es_expr es_gain_of(es_schedule *s, es_expr term, es_expr symbol) {
   if (!es_contains(cx, term, symbol)) return es_const(cx, 0);
   es_expr gain = es_sub(cx, es_replace(cx, term, symbol, es_plus(cx, symbol, 1)), term);
   return es_contains(cx, gain, symbol) ? NULL : gain;
+}
+
+es_crossing es_crossing_of(es_schedule *s, es_expr margin, es_expr symbol) {
+  es_ctx *cx = s->cx;
+  es_expr gain = es_gain_of(s, margin, symbol);
+  if (!gain || !es_is_const(gain) || es_is_zero(gain)) return (es_crossing){0};
+  es_expr rest = es_replace(cx, margin, symbol, es_const(cx, 0));
+  if (es_int_sign(gain->constant) > 0)
+    return (es_crossing){es_neg(cx, es_div(cx, rest, gain)), true};
+  return (es_crossing){es_plus(cx, es_div(cx, rest, es_neg(cx, gain)), 1)};
 }
 
 enum { RISES = 1, FALLS = 2, WANDERS = RISES | FALLS };

@@ -149,16 +149,14 @@ static es_expr as_bound(counted *c, es_expr test) {
 
 /* The first value of the symbol at which the test fails, or NULL. */
 static es_expr stop_of(counted *c, es_expr test) {
-  es_ctx *cx = c->l->cx;
-  es_expr stop = NULL, symbol = c->head.symbol;
+  es_expr stop = NULL;
   es_exprs parts = es_operands_of(&test, ES_TERM_AND);
   for (size_t i = 0; i < parts.count; i++) {
     es_expr bound = as_bound(c, parts.at[i]);
-    es_expr gain = bound->kind == ES_TERM_GE ? es_gain_of(c->l->s, bound->args[0], symbol) : NULL;
-    if (!gain || !es_is_const(gain) || es_int_sign(gain->constant) >= 0) return NULL;
-    es_expr margin = es_replace(cx, bound->args[0], symbol, es_const(cx, 0));
-    es_expr own = es_plus(cx, es_div(cx, margin, es_neg(cx, gain)), 1);
-    stop = stop ? es_min(cx, stop, own) : own;
+    if (bound->kind != ES_TERM_GE) return NULL;
+    es_crossing own = es_crossing_of(c->l->s, bound->args[0], c->head.symbol);
+    if (!own.at || own.rises) return NULL;
+    stop = stop ? es_min(c->l->cx, stop, own.at) : own.at;
   }
   return stop;
 }

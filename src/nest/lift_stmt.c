@@ -165,8 +165,8 @@ static const es_nest *lift_if(es_lifter *l, const es_ir_stmt *stmt, const es_ir_
   l->is_in_branch = true;
   for (size_t i = 0; i < 2; i++) {
     l->meanings = i ? before : then;
-    l->at = es_knowing(s, outside, es_fact_of_child(s, &shape, i));
-    *(i ? &shape.otherwise : &shape.body) = lift_branch(l, stmt, i, rest, exit);
+    l->at = es_in_child(s, outside, &shape, i);
+    es_put_child(s, &shape, i, lift_branch(l, stmt, i, rest, exit));
   }
   l->at = outside;
   l->is_in_branch = was_in_branch;

@@ -41,7 +41,7 @@ static bool stays_rolled(es_schedule *s, const es_nest *loop) {
 es_ir_stmt *es_lowerer_scope(es_lowerer *l, const es_nest *n,
                              void (*lower_body)(es_lowerer *, const es_nest *, void *),
                              void *data) {
-  bool is_loop = n->kind == ES_NEST_LOOP;
+  bool is_loop = es_is_loop(n);
   es_ir_expr *start = is_loop ? es_term_as_ir(l, n->start) : es_calc_as_ir(l, n->value),
              *stop = is_loop ? es_term_as_ir(l, n->stop) : NULL;
   es_ir_var *var = es_lowerer_bind(l, n->stem, n->symbol);
@@ -74,7 +74,7 @@ static void lower_if(es_lowerer *l, const es_nest *n) {
   const es_path *outside = l->at;
   for (size_t i = 0; i < 2; i++) {
     if (es_nest_is_empty(es_nest_child(n, i))) continue;
-    l->at = es_knowing(l->s, outside, es_fact_of_child(l->s, n, i));
+    l->at = es_in_child(l->s, outside, n, i);
     es_ir_stmt *outer = es_lowerer_open(l);
     lower(l, es_nest_child(n, i), NULL);
     branches[i] = es_lowerer_close(l, outer);
@@ -100,7 +100,7 @@ static void lower(es_lowerer *l, const es_nest *n, void *unused) {
   for (size_t i = 0; i < n->locals.count; i++) es_lowerer_declare(l, n->locals.at[i]);
   for (size_t i = 0; i < n->parts.count; i++) lower(l, n->parts.at[i], unused);
   if (n->kind == ES_NEST_IF) lower_if(l, n);
-  if (n->kind == ES_NEST_LOOP) lower_loop(l, n);
+  if (es_is_loop(n)) lower_loop(l, n);
   if (n->kind == ES_NEST_BIND) es_lowerer_scope(l, n, lower, NULL);
   if (n->kind != ES_NEST_STORE) return;
   es_ir_expr *value = es_calc_as_ir(l, n->value);
@@ -139,7 +139,6 @@ static void lower_parameters(es_lowerer *l, es_ir_var **twins) {
 static void lower_contract(es_lowerer *l) {
   es_schedule *s = l->s;
   es_exprs all = {0};
-
   for (size_t i = 0; i < s->guards.count; i++) es_add_conjuncts(s->arena, &all, s->guards.at[i]);
   for (size_t i = 0; i < s->contract.facts.count; i++)
     es_add_conjuncts(s->arena, &all, s->contract.facts.at[i]);

@@ -26,9 +26,7 @@ typedef struct {
 
 static bool is_own(const es_calc *c, void *data) {
   const vectoriser *v = data;
-  for (size_t i = 0; i < v->own.count; i++)
-    if (c->array == v->own.at[i]) return true;
-  return false;
+  return es_arrays_hold(v->own, c->array);
 }
 
 static bool varies(vectoriser *v, const es_calc *c) {
@@ -298,7 +296,7 @@ static void branch(vectoriser *v, const es_nest *n) {
   for (size_t i = 0; i < 2; i++) {
     if (es_nest_is_empty(es_nest_child(n, i))) continue;
     es_ir_stmt *outer = is_shared ? es_lowerer_open(l) : NULL;
-    if (is_shared) l->at = es_knowing(v->s, at, es_fact_of_child(v->s, n, i));
+    if (is_shared) l->at = es_in_child(v->s, at, n, i);
     if (!is_shared) narrow(v, n->value, test, i);
     run(l, es_nest_child(n, i), v);
     if (is_shared) branches[i] = es_lowerer_close(l, outer);

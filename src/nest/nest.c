@@ -12,6 +12,17 @@ const es_array *es_new_array(es_schedule *s, es_array shape) {
   return array ? array : &none;
 }
 
+const es_array *es_new_temporary(es_schedule *s, es_array shape) {
+  shape.is_dead_after = shape.is_all_there = true;
+  return es_new_array(s, shape);
+}
+
+bool es_arrays_hold(es_arrays arrays, const es_array *array) {
+  for (size_t i = 0; i < arrays.count; i++)
+    if (arrays.at[i] == array) return true;
+  return false;
+}
+
 /* A step may put an integer term where data was tested. */
 static const es_calc *as_test(es_schedule *s, const es_calc *c) {
   if (c->kind != ES_CALC_TERM || es_expr_is_condition(c->term)) return c;
@@ -175,13 +186,20 @@ const es_nest *es_with_body(es_schedule *s, const es_nest *head, const es_nest *
   return es_new_nest(s, shape);
 }
 
+void es_put_child(es_schedule *s, es_nest *shape, size_t position, const es_nest *child) {
+  if (shape->kind == ES_NEST_BLOCK)
+    ES_PUSH(s->arena, shape->parts, child);
+  else
+    *(position ? &shape->otherwise : &shape->body) = child;
+}
+
 size_t es_nest_depth(const es_nest *n) {
   size_t deepest = 0;
   for (size_t i = 0; i < es_nest_child_count(n); i++) {
     size_t depth = es_nest_depth(es_nest_child(n, i));
     if (depth > deepest) deepest = depth;
   }
-  return deepest + (n->kind == ES_NEST_LOOP);
+  return deepest + (es_is_loop(n));
 }
 
 int64_t es_constant_length(es_schedule *s, const es_nest *loop) {

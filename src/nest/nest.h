@@ -96,6 +96,9 @@ struct es_schedule {
 
 /* nest.c */
 const es_array *es_new_array(es_schedule *s, es_array shape);
+/* A local that a step makes for its own use. */
+const es_array *es_new_temporary(es_schedule *s, es_array shape);
+bool es_arrays_hold(es_arrays arrays, const es_array *array);
 const es_calc *es_new_calc(es_schedule *s, es_calc shape);
 const es_calc *es_calc_number(es_schedule *s, es_scalar type, double value);
 const es_calc *es_calc_term(es_schedule *s, es_scalar type, es_expr term);
@@ -142,10 +145,11 @@ static inline const es_nest *es_sole_part(const es_nest *n) {
   if (n->kind != ES_NEST_BLOCK) return n;
   return n->parts.count == 1 && !n->locals.count ? n->parts.at[0] : NULL;
 }
-/* The loop that is all of the body of `loop`, or NULL. */
-static inline const es_nest *es_loop_inside(const es_nest *loop) {
-  const es_nest *inner = es_sole_part(loop->body);
-  return inner && inner->kind == ES_NEST_LOOP ? inner : NULL;
+static inline bool es_is_loop(const es_nest *n) { return n && n->kind == ES_NEST_LOOP; }
+/* The loop that is all of the body of `n`; NULL if there is none, or if `n` is no loop. */
+static inline const es_nest *es_loop_inside(const es_nest *n) {
+  const es_nest *inner = es_is_loop(n) ? es_sole_part(n->body) : NULL;
+  return es_is_loop(inner) ? inner : NULL;
 }
 /* The condition of an `if`; NULL if it looks at data. */
 static inline es_expr es_test_of(const es_nest *n) {
@@ -158,6 +162,8 @@ static inline size_t es_nest_child_count(const es_nest *n) {
 static inline const es_nest *es_nest_child(const es_nest *n, size_t i) {
   return n->kind == ES_NEST_BLOCK ? n->parts.at[i] : i ? n->otherwise : n->body;
 }
+/* Gives a shape its children, in their order. A block must start with no parts. */
+void es_put_child(es_schedule *s, es_nest *shape, size_t position, const es_nest *child);
 /* How deep its loops nest. */
 size_t es_nest_depth(const es_nest *n);
 static inline es_expr es_length_of(es_schedule *s, const es_nest *loop) {
@@ -170,8 +176,12 @@ int64_t es_constant_length(es_schedule *s, const es_nest *loop);
 /* What holds in a child of `n` and not outside; NULL where data decides. */
 es_expr es_fact_of_child(es_schedule *s, const es_nest *n, size_t child);
 const es_path *es_knowing(es_schedule *s, const es_path *at, es_expr fact);
+static inline const es_path *es_in_child(es_schedule *s, const es_path *at, const es_nest *n,
+                                         size_t child) {
+  return es_knowing(s, at, es_fact_of_child(s, n, child));
+}
 static inline const es_path *es_inside(es_schedule *s, const es_path *at, const es_nest *n) {
-  return es_knowing(s, at, es_fact_of_child(s, n, 0));
+  return es_in_child(s, at, n, 0);
 }
 bool es_is_proved(es_schedule *s, const es_path *at, es_expr claim);
 /* Without the tests, minima and maxima that the facts decide. */
@@ -180,6 +190,12 @@ es_expr es_decided(es_schedule *s, const es_path *at, es_expr term);
 es_expr es_trips_of(es_schedule *s, const es_path *at, const es_nest *loop);
 /* What `term` gains with each step of `symbol`; NULL if that is not the same for all. */
 es_expr es_gain_of(es_schedule *s, es_expr term, es_expr symbol);
+typedef struct {
+  es_expr at; /* NULL unless the margin gains a constant other than 0 with each step. */
+  bool rises;
+} es_crossing;
+/* The first value of `symbol` at which `margin >= 0` holds if it rises, and fails if it falls. */
+es_crossing es_crossing_of(es_schedule *s, es_expr margin, es_expr symbol);
 /* The highest or lowest value of `term` as the loop runs; NULL unless it is proved monotone. */
 es_expr es_swept(es_schedule *s, const es_path *at, es_expr term, const es_nest *loop,
                  bool wants_highest);

@@ -18,8 +18,7 @@ static const es_trail *step_into(listing *l, const es_trail *trail, const es_nes
 static void add_touch(listing *l, const es_nest *statement, const es_trail *trail,
                       const es_calc *element, bool is_write) {
   es_touch touch = {element, statement, trail, l->turn, is_write};
-  for (size_t i = 0; i < l->locals.count; i++)
-    touch.is_private |= l->locals.at[i] == element->array;
+  touch.is_private = es_arrays_hold(l->locals, element->array);
   ES_PUSH(l->s->arena, l->found, touch);
 }
 
@@ -72,6 +71,13 @@ bool es_is_sure(const es_trail *trail, const es_trail *base) {
   for (; trail != base; trail = trail->outer)
     if (!trail->fact || (trail->nest && trail->nest->kind == ES_NEST_BIND)) return false;
   return true;
+}
+
+const es_nest *es_mover_of(es_schedule *s, const es_trail *trail, const es_calc *c) {
+  for (; trail; trail = trail->outer)
+    if (trail->nest && trail->nest->symbol && es_calc_varies(s, c, trail->nest->symbol))
+      return trail->nest;
+  return NULL;
 }
 
 es_expr es_swept_along(es_schedule *s, const es_path *at, es_expr term, const es_trail *trail,
@@ -138,13 +144,12 @@ bool es_calc_varies(es_schedule *s, const es_calc *c, es_expr symbol) {
 }
 
 bool es_bounds_vary(es_schedule *s, const es_nest *loop, es_expr symbol) {
-  return loop->kind == ES_NEST_LOOP &&
+  return es_is_loop(loop) &&
          (es_contains(s->cx, loop->start, symbol) || es_contains(s->cx, loop->stop, symbol));
 }
 
 bool es_declares(const es_nest *n, const es_array *array) {
-  for (size_t i = 0; i < n->locals.count; i++)
-    if (n->locals.at[i] == array) return true;
+  if (es_arrays_hold(n->locals, array)) return true;
   for (size_t i = 0; i < es_nest_child_count(n); i++)
     if (es_declares(es_nest_child(n, i), array)) return true;
   return false;

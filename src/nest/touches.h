@@ -25,12 +25,14 @@ typedef ES_VECTOR(es_touch) es_touches;
 /* A statement's reads come before its write. */
 es_touches es_touches_of(es_schedule *s, const es_nest *root);
 static inline const es_nest *es_loop_of(const es_trail *trail) {
-  return trail->nest && trail->nest->kind == ES_NEST_LOOP ? trail->nest : NULL;
+  return es_is_loop(trail->nest) ? trail->nest : NULL;
 }
 const es_trail *es_common_trail(const es_trail *a, const es_trail *b);
 const es_path *es_following(es_schedule *s, const es_path *at, const es_trail *trail);
 /* Whether each iteration that the facts of the trail admit is made, as far out as `base`. */
 bool es_is_sure(const es_trail *trail, const es_trail *base);
+/* The innermost loop or binding of the trail with which `c` varies, or NULL. */
+const es_nest *es_mover_of(es_schedule *s, const es_trail *trail, const es_calc *c);
 /* The highest or lowest value of `term` over the loops of the trail, or NULL. */
 es_expr es_swept_along(es_schedule *s, const es_path *at, es_expr term, const es_trail *trail,
                        bool wants_highest);

@@ -46,8 +46,7 @@ const es_nest *es_plan_division(es_planner *p, const es_path *at, const es_nest 
       es_any_calc(loop->body->parts.at[i], note_divisor, &found);
   if (!found.divisor || p->is_modest) return NULL;
   es_scalar type = found.divisor->type;
-  const es_array *kept = es_new_array(
-      s, (es_array){"reciprocal", .type = type, .is_dead_after = true, .is_all_there = true});
+  const es_array *kept = es_new_temporary(s, (es_array){"reciprocal", .type = type});
   const es_calc *factor = es_calc_element(s, kept, NULL);
   const es_calc *size =
       es_new_calc(s, (es_calc){ES_CALC_OPERATION, type, .operation = ES_IR_INTRINSIC, .name = "abs",

@@ -11,7 +11,7 @@ enum {
 static bool reaches(es_schedule *s, const es_trail *trail, const es_nest *loop) {
   for (; trail && trail->nest != loop; trail = trail->outer) {
     const es_nest *n = trail->nest;
-    if (!n || (n->kind != ES_NEST_LOOP && !es_innermost_loop(trail->outer))) continue;
+    if (!n || (!es_is_loop(n) && !es_innermost_loop(trail->outer))) continue;
     if (n->kind == ES_NEST_BIND || !trail->fact || es_contains(s->cx, trail->fact, loop->symbol))
       return false;
   }
@@ -37,7 +37,7 @@ bool es_wants_lanes(es_planner *p, const es_path *at, const es_nest *loop) {
 }
 
 static const es_nest *plan_below(es_planner *p, const es_path *at, const es_nest *n) {
-  p->is_team_closed |= p->team_size > 0;
+  es_close_team(p);
   p->depth++;
   return es_plan_nest(p, at, n);
 }
@@ -93,11 +93,10 @@ static const es_nest *held_throughout(es_schedule *s, const es_path *at, const e
 /* The loop inside updates one row with each of many. */
 static const es_nest *jam_updates(es_planner *p, const es_path *at, const es_nest *loop) {
   es_schedule *s = p->s;
-  es_strips strips = es_strips_of(s, at, loop, ROWS_A_PASS, ES_WITH_TAIL_LOOP);
+  es_strips strips = es_strips_inside(s, at, loop, ROWS_A_PASS, ES_WITH_TAIL_LOOP);
   const es_path *inside = es_inside(s, at, &strips.outer);
-  const es_nest *pass = es_interchanged(s, inside, strips.strip);
-  const es_nest *rows =
-      pass && pass->kind == ES_NEST_LOOP ? es_written_out(s, es_loop_inside(pass)) : NULL;
+  const es_nest *pass = strips.strip;
+  const es_nest *rows = es_is_loop(pass) ? es_written_out(s, es_loop_inside(pass)) : NULL;
   if (!rows) return es_note_refusal(p, loop, "unroll and jam");
   es_note_step(p, loop, "unroll `%s` by %d and jam", loop->stem, ROWS_A_PASS);
   strips.strip = plan_below(
@@ -149,7 +148,7 @@ const es_nest *es_plan_jam(es_planner *p, const es_path *at, const es_nest *loop
   const es_nest *jammed = es_sunk(s, inside, strips.strip, ES_DO_NOTHING);
   if (!jammed) return es_note_refusal(p, loop, "unroll and jam");
   es_note_step(p, loop, "unroll `%s` by %d and jam, for as many chains", loop->stem, width);
-  p->is_team_closed |= p->team_size > 0;
+  es_close_team(p);
   p->depth++;
   for (size_t i = 0; i < parts.count; i++)
     if (!parts.at[i]->stops_sinking) es_wants_length(p, parts.at[i]);

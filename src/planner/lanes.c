@@ -95,21 +95,17 @@ static const es_nest *with_sums_held(es_planner *p, const es_path *at, const es_
 
 const es_nest *es_plan_innermost(es_planner *p, const es_path *at, const es_nest *loop) {
   es_schedule *s = p->s;
-  const es_nest *n = loop->kind == ES_NEST_LOOP && !is_plain_copy(s, at, loop)
-                         ? with_sums_held(p, at, loop)
-                         : loop;
+  const es_nest *n =
+      es_is_loop(loop) && !is_plain_copy(s, at, loop) ? with_sums_held(p, at, loop) : loop;
   if (!n) n = es_plan_division(p, at, loop);
   if (n) return n;
   es_peeled peeled =
       p->is_modest || loop->is_tile ? (es_peeled){0} : es_peeled_borders(s, at, loop);
-  bool is_peeled = peeled.inside && peeled.inside->kind == ES_NEST_LOOP &&
-                   !es_is_const(es_room_for(s, at, loop)),
+  bool is_peeled = es_is_loop(peeled.inside) && !es_is_const(es_room_for(s, at, loop)),
        is_sum = false;
   n = is_peeled ? peeled.inside : loop;
   if (!p->is_fetched) n = es_with_streams_fetched(p, at, n);
-
   n = vectorised(p, at, n, &is_sum);
-
   if (n) es_wants_length(p, loop);
   if (is_peeled) es_note_step(p, loop, "peel the borders of `%s`", loop->stem);
   if (n)

@@ -3,6 +3,7 @@
 
 /* Of a block: its rows as they are written, and their length in bytes. */
 enum { BLOCK_ROWS = 256, BLOCK_BYTES = 1024 };
+enum { MAX_SQUARE = 16 }; /* Its rows must all be in registers. */
 
 static const es_nest *contiguous_loop(es_schedule *s, const es_band *band, const es_calc *element) {
   for (size_t i = band->count; i-- > 0;)
@@ -32,14 +33,14 @@ static const es_calc *turned_in(const turning *t, const es_calc *c) {
 
 static const es_nest *in_rows(es_schedule *s, const es_path *at, const es_nest *square,
                               int32_t lanes) {
-  const es_nest *row = square && square->kind == ES_NEST_LOOP ? es_loop_inside(square) : NULL;
+  const es_nest *row = es_loop_inside(square);
   row = row ? es_vectorised(s, es_inside(s, at, square), row, lanes) : NULL;
   return row ? es_in_mode(s, es_with_body(s, square, row), ES_UNROLLED) : NULL;
 }
 
 /* Each row of a square asks for its like in a later square. */
 static const es_nest *fetching(es_schedule *s, const es_nest *square, bool is_written) {
-  const es_nest *row = square->kind == ES_NEST_LOOP ? es_loop_inside(square) : NULL;
+  const es_nest *row = es_loop_inside(square);
   es_touches touches = es_touches_of(s, square);
   es_nest shape = *square;
   for (size_t i = 0; row && i < touches.count; i++) {
@@ -80,57 +81,54 @@ static const es_nest *turned_square(es_schedule *s, const es_path *at, const es_
   return in_rows(s, at, fetching(s, square, true), lanes);
 }
 
-static const es_nest *in_squares(es_schedule *s, const es_path *at, const es_nest *across,
-                                 int32_t lanes) {
-  es_strips rows = es_strips_of(s, at, across, lanes, ES_WITH_TAIL_LOOP);
-  const es_path *in_rows = es_inside(s, at, &rows.outer);
-  const es_nest *along = es_interchanged(s, in_rows, rows.strip);
-  if (!along || along->kind != ES_NEST_LOOP) return NULL;
-  es_strips columns = es_strips_of(s, in_rows, along, lanes, ES_WITH_TAIL_LOOP);
-  const es_path *in_square = es_inside(s, in_rows, &columns.outer);
-  const es_nest *square = es_interchanged(s, in_square, columns.strip);
-  columns.strip =
-      square && square->kind == ES_NEST_LOOP ? turned_square(s, in_square, square, lanes) : NULL;
+typedef const es_nest *tile_filler(es_schedule *s, const es_path *at, const es_nest *tile,
+                                   int32_t lanes);
+
+typedef struct {
+  int64_t rows, columns;
+  es_strip_kind kind;
+  tile_filler *fill;
+} tile_shape;
+
+/* Tiles `across` and the loop inside it. A tile has those two in the same order. */
+static const es_nest *in_tiles(es_schedule *s, const es_path *at, const es_nest *across,
+                               int32_t lanes, tile_shape shape) {
+  es_strips rows = es_strips_inside(s, at, across, shape.rows, shape.kind);
+  if (!es_is_loop(rows.strip)) return NULL;
+  at = es_inside(s, at, &rows.outer);
+  es_strips columns = es_strips_inside(s, at, rows.strip, shape.columns, shape.kind);
+  if (!es_is_loop(columns.strip)) return NULL;
+  columns.strip = shape.fill(s, es_inside(s, at, &columns.outer), columns.strip, lanes);
   rows.strip = es_joined(s, &columns);
   return es_joined(s, &rows);
+}
+
+static const es_nest *in_squares(es_schedule *s, const es_path *at, const es_nest *across,
+                                 int32_t lanes) {
+  return in_tiles(s, at, across, lanes,
+                  (tile_shape){lanes, lanes, ES_WITH_TAIL_LOOP, turned_square});
 }
 
 static const es_nest *in_blocks(es_planner *p, const es_path *at, const es_nest *across) {
   es_schedule *s = p->s;
-  const es_nest *along = es_loop_inside(across);
-  int32_t lanes = es_lanes_for(s, across->body) > 16 ? 16 : es_lanes_for(s, across->body);
-  if (es_is_const(es_room_for(s, at, along))) return in_squares(s, at, across, lanes);
-  es_strips rows = es_strips_of(s, at, es_plan_threads(p, at, across, ES_WORK_TO_WAKE), BLOCK_ROWS,
-                                ES_WITH_SHORT_STRIP);
-  const es_path *in_rows = es_inside(s, at, &rows.outer);
-  along = es_interchanged(s, in_rows, rows.strip);
-  if (!along || along->kind != ES_NEST_LOOP) return NULL;
-  es_strips columns = es_strips_of(s, in_rows, along,
-                                   BLOCK_BYTES * es_lanes_for(s, across->body) / es_vector_bytes(s),
-                                   ES_WITH_SHORT_STRIP);
-  const es_path *in_block = es_inside(s, in_rows, &columns.outer);
-  const es_nest *block = es_interchanged(s, in_block, columns.strip);
-  columns.strip =
-      block && block->kind == ES_NEST_LOOP ? in_squares(s, in_block, block, lanes) : NULL;
-  rows.strip = es_joined(s, &columns);
-  return es_joined(s, &rows);
-}
-
-static bool is_box(es_schedule *s, const es_band *band) {
-  for (size_t k = 0; k < band->count * band->count; k++)
-    if (es_bounds_vary(s, band->loops[k / band->count], band->loops[k % band->count]->symbol))
-      return false;
-  return true;
+  int32_t most = es_lanes_for(s, across->body), lanes = most > MAX_SQUARE ? MAX_SQUARE : most;
+  if (es_is_const(es_room_for(s, at, es_loop_inside(across))))
+    return in_squares(s, at, across, lanes);
+  tile_shape block = {BLOCK_ROWS, BLOCK_BYTES * most / es_vector_bytes(s), ES_WITH_SHORT_STRIP,
+                      in_squares};
+  return in_tiles(s, at, es_plan_threads(p, at, across, ES_WORK_TO_WAKE), lanes, block);
 }
 
 const es_nest *es_plan_layout(es_planner *p, const es_path *at, const es_nest *loop) {
   es_schedule *s = p->s;
   es_band band = es_band_from(loop, ES_MAX_BAND), order = {0};
-  if (band.count < es_nest_depth(loop) || !is_box(s, &band)) return NULL;
+  if (band.count < es_nest_depth(loop)) return NULL;
   es_touches touches = es_touches_of(s, loop);
   const es_nest *along = NULL, *across = NULL;
   for (size_t i = 0; i < band.count; i++)
-    if (!es_indexes_all_writes(s, loop, band.loops[i]->symbol)) return NULL;
+    if (!es_is_box_in(s, &band, band.loops[i]) ||
+        !es_indexes_all_writes(s, loop, band.loops[i]->symbol))
+      return NULL;
   for (size_t i = 0; !along && i < touches.count; i++)
     if (touches.at[i].is_write) along = contiguous_loop(s, &band, touches.at[i].element);
   for (size_t i = 0; along && !across && i < touches.count; i++)

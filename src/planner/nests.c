@@ -30,7 +30,7 @@ const es_nest *es_plan_nests_apart(es_planner *p, const es_path *at, const es_ne
   if (!apart) return es_note_refusal(p, loop, "distribute");
   es_note_step(p, loop, "distribute `%s`, %d at a time, over the nests inside it", loop->stem,
                NEST_ROWS);
-  p->is_team_closed |= p->team_size > 0;
+  es_close_team(p);
   p->depth++;
   const es_nest *planned = es_plan_nest(p, inside, es_without_modes(s, apart));
   for (size_t i = 0; i < apart->locals.count; i++)

@@ -32,13 +32,13 @@ typedef const es_nest *tile_maker(es_tiling *t, const es_path *at, const es_nest
 static const es_nest *in_rounds(es_tiling *t, const es_path *at, const es_nest *strip, int32_t rows,
                                 tile_maker *make) {
   es_schedule *s = t->s;
-  const es_nest *row_loop = strip->kind == ES_NEST_LOOP ? es_loop_inside(strip) : NULL;
+  const es_nest *row_loop = es_loop_inside(strip);
   size_t position = 0;
   int64_t depth = row_loop ? panel_depth(t, row_loop->body, &position) : 0;
   const es_nest *blocked = depth ? es_blocked_sum(s, at, strip, position, depth) : NULL;
   if (!blocked || !blocked->parts.count) return make(t, at, strip, rows);
   const es_nest *rounds = blocked->parts.at[blocked->parts.count - 1];
-  if (rounds->kind != ES_NEST_LOOP || !es_loop_inside(rounds)) return make(t, at, strip, rows);
+  if (!es_loop_inside(rounds)) return make(t, at, strip, rows);
   const es_nest *body = make(t, es_inside(s, at, rounds), es_loop_inside(rounds), rows);
   return body ? es_with_nest(s, blocked, rounds, es_with_body(s, rounds, body)) : NULL;
 }
@@ -84,14 +84,6 @@ static const es_nest *across_span(es_tiling *t, const es_path *at, const es_nest
   return es_joined(s, &strips);
 }
 
-/* `rows`, with the lanes directly inside, as blocks of rows, the lanes, and the rows of a block. */
-static const es_nest *in_row_blocks(es_tiling *t, const es_path *at, const es_nest *rows) {
-  es_schedule *s = t->s;
-  es_strips strips = es_strips_of(s, at, rows, BLOCK_ROWS, ES_WITH_SHORT_STRIP);
-  strips.strip = es_interchanged(s, es_inside(s, at, &strips.outer), strips.strip);
-  return es_joined(s, &strips);
-}
-
 const es_nest *es_tiled(es_tiling *t, const es_path *at) {
   es_schedule *s = t->s;
   es_band order = t->outer;
@@ -105,7 +97,9 @@ const es_nest *es_tiled(es_tiling *t, const es_path *at) {
   n = n ? es_fresh_copy(s, es_sole_part(n) ? es_sole_part(n) : n) : NULL;
   if (n && has_blocks && es_band_from(n, lane_depth + 1).count > lane_depth) {
     const es_nest *rows = es_band_from(n, lane_depth).loops[lane_depth - 1];
-    const es_nest *blocks = in_row_blocks(t, es_facts_at(s, at, n, rows), rows);
+    es_strips of_rows =
+        es_strips_inside(s, es_facts_at(s, at, n, rows), rows, BLOCK_ROWS, ES_WITH_SHORT_STRIP);
+    const es_nest *blocks = es_joined(s, &of_rows);
     n = blocks ? es_with_nest(s, n, rows, blocks) : NULL;
   }
   if (!n || es_band_from(n, lane_depth + 1).count <= lane_depth) return NULL;
@@ -118,14 +112,13 @@ const es_nest *es_tiled(es_tiling *t, const es_path *at) {
   n = es_with_nest(s, n, lanes, es_joined(s, &strips));
   es_planner outside = *t->p;
   if (!t->inner.count) n = es_with_team(t, at, n, lane_depth + 1);
-  t->p->is_team_closed |= t->p->team_size > 0;
+  es_close_team(t->p);
   t->p->depth++;
   const es_nest *strip = es_band_from(n, lane_depth + 2).loops[lane_depth + 1];
   const es_path *at_strip = strip ? es_facts_at(s, at, n, strip) : NULL;
   const es_nest *tiles = !strip     ? NULL
                          : t->packs ? wide_or_narrow(t, at_strip, strip, rest)
                                     : in_rounds(t, at_strip, strip, t->rows, across_span);
-  outside.notes = t->p->notes;
-  *t->p = outside;
+  es_planner_return(t->p, outside);
   return tiles ? es_with_nest(s, n, strip, tiles) : NULL;
 }

@@ -6,17 +6,11 @@
 #include "planner/planner.h"
 
 enum { WORK_OF_A_ROUND = 1 << 15 }; /* The stores that pay for threads that are awake. */
-enum {
-  MAX_TEAM = 2,
-  SHORTEST_ROW = 8,
-
-  MAX_SHORT_LOOP = 7,
-  MAX_WRITTEN_OUT_COST = 400
-};
+enum { MAX_TEAM = 2, SHORTEST_ROW = 8, MAX_SHORT_LOOP = 7, MAX_WRITTEN_OUT_COST = 400 };
 
 const es_nest *es_plan_threads(es_planner *p, const es_path *at, const es_nest *loop, double work) {
   es_schedule *s = p->s;
-  if (p->is_team_closed || p->is_in_tail || loop->kind != ES_NEST_LOOP) return loop;
+  if (p->is_team_closed || p->is_in_tail || !es_is_loop(loop)) return loop;
   const es_calc *all = p->team_size ? NULL : es_work_of(s, at, loop);
   if (all && all->kind == ES_CALC_LITERAL && all->real < work) return loop;
   const es_nest *threaded = es_threaded(
@@ -33,19 +27,14 @@ const es_nest *es_plan_threads(es_planner *p, const es_path *at, const es_nest *
   return threaded;
 }
 
-static bool stays_along(es_schedule *s, const es_touch *touch) {
-  for (const es_trail *t = touch->trail; t; t = t->outer)
-    if (t->nest && t->nest->symbol && es_calc_varies(s, touch->element, t->nest->symbol))
-      return false;
-  return touch->trail != NULL;
-}
-
 const es_nest *es_hold_accumulators(es_planner *p, const es_path *at, const es_nest *block) {
   es_touches touches = es_touches_of(p->s, block);
   for (size_t i = 0; i < touches.count; i++) {
     const es_touch *t = &touches.at[i];
     const es_array *array = t->element->array;
-    if (!t->is_write || t->is_private || !array->rank || !stays_along(p->s, t)) continue;
+    if (!t->is_write || t->is_private || !array->rank || !t->trail ||
+        es_mover_of(p->s, t->trail, t->element))
+      continue;
     const es_nest *held = es_promoted(p->s, at, block, t->element);
     if (!held) continue;
     es_note_step(p, t->statement, "hold the element of `%s` in a register", array->name);
@@ -56,7 +45,7 @@ const es_nest *es_hold_accumulators(es_planner *p, const es_path *at, const es_n
 
 static const es_nest *write_out_if_short(es_editor *editor, const es_nest *old, const es_nest *n) {
   es_planner *p = editor->data;
-  int64_t length = n->kind == ES_NEST_LOOP && !n->is_tile ? es_constant_length(p->s, n) : -1;
+  int64_t length = es_is_loop(n) && !n->is_tile ? es_constant_length(p->s, n) : -1;
   if (length < 0 || length > MAX_SHORT_LOOP || es_nest_depth(n) > 1 ||
       (size_t)length * es_cost_of_nest(n) > MAX_WRITTEN_OUT_COST)
     return n;
@@ -68,8 +57,7 @@ static const es_nest *write_out_if_short(es_editor *editor, const es_nest *old, 
 static bool is_uneven(es_schedule *s, const es_nest *n, es_expr counter) {
   for (size_t i = 0; i < es_nest_child_count(n); i++)
     if (is_uneven(s, es_nest_child(n, i), counter)) return true;
-  return n->kind == ES_NEST_LOOP && es_bounds_vary(s, n, counter) &&
-         !es_is_const(es_room_for(s, NULL, n));
+  return es_is_loop(n) && es_bounds_vary(s, n, counter) && !es_is_const(es_room_for(s, NULL, n));
 }
 
 static const es_nest *plan_inside(es_planner *p, const es_path *at, const es_nest *loop) {
@@ -89,12 +77,10 @@ static const es_nest *plan_borders(es_planner *p, const es_path *at, const es_ne
   es_peeled peeled = es_nest_depth(loop) == 2 && !loop->is_tile && p->peeled != loop->symbol
                          ? es_peeled_borders(p->s, at, loop)
                          : (es_peeled){0};
-  if (!peeled.inside || peeled.inside->kind != ES_NEST_LOOP ||
-      es_is_const(es_room_for(p->s, at, loop)))
-    return NULL;
+  if (!es_is_loop(peeled.inside) || es_is_const(es_room_for(p->s, at, loop))) return NULL;
   es_note_step(p, loop, "peel the borders of `%s`", loop->stem);
   p->peeled = loop->symbol;
-  p->is_team_closed |= p->team_size > 0;
+  es_close_team(p);
   const es_nest *inside = es_plan_nest(p, at, peeled.inside);
   p->is_in_tail = true;
   const es_nest *before = es_plan_nest(p, at, peeled.before);
@@ -114,7 +100,7 @@ static const es_nest *plan_loop(es_planner *p, const es_path *at, const es_nest 
   loop = es_with_body(
       s, loop,
       es_tidied(s, es_edit(&(es_editor){s, .nest = write_out_if_short, .data = p}, loop->body)));
-  if (loop->kind != ES_NEST_LOOP) return loop;
+  if (!es_is_loop(loop)) return loop;
   double work = p->depth ? WORK_OF_A_ROUND : ES_WORK_TO_WAKE;
   if (es_nest_depth(loop) == 1)
     return es_plan_innermost(p, at, p->depth ? loop : es_plan_threads(p, at, loop, work));
@@ -125,7 +111,7 @@ static const es_nest *plan_loop(es_planner *p, const es_path *at, const es_nest 
   shape.body = es_tidied(s, es_hold_accumulators(p, es_inside(s, at, loop), loop->body));
   shape.is_uneven = is_uneven(s, loop->body, loop->symbol);
   loop = es_plan_threads(p, at, es_new_nest(s, shape), work);
-  if (loop->kind != ES_NEST_LOOP) return loop;
+  if (!es_is_loop(loop)) return loop;
   if (takes_all_steps) n = es_plan_outer_lanes(p, at, loop);
   if (!n && takes_all_steps) n = es_plan_jam(p, at, loop);
   return n ? n : plan_inside(p, at, loop);
@@ -159,23 +145,16 @@ static const es_nest *plan_outermost(es_planner *p, const es_path *at, const es_
 const es_nest *es_plan_nest(es_planner *p, const es_path *at, const es_nest *n) {
   es_schedule *s = p->s;
   if (es_failed(s->cx) || n->kind == ES_NEST_STORE || n->mode == ES_IN_LANES) return n;
-  if (n->kind == ES_NEST_LOOP) {
+  if (es_is_loop(n)) {
     es_planner outside = *p;
     n = (p->depth || p->longest ? plan_loop : plan_outermost)(p, at, n);
-    outside.notes = p->notes;
-    *p = outside;
+    es_planner_return(p, outside);
     return n;
   }
   es_nest shape = *n;
   shape.parts = (es_nests){0};
-  for (size_t i = 0; i < es_nest_child_count(n); i++) {
-    const es_nest *child =
-        es_plan_nest(p, es_knowing(s, at, es_fact_of_child(s, n, i)), es_nest_child(n, i));
-    if (n->kind == ES_NEST_BLOCK)
-      ES_PUSH(s->arena, shape.parts, child);
-    else
-      *(i ? &shape.otherwise : &shape.body) = child;
-  }
+  for (size_t i = 0; i < es_nest_child_count(n); i++)
+    es_put_child(s, &shape, i, es_plan_nest(p, es_in_child(s, at, n, i), es_nest_child(n, i)));
   return es_new_nest(s, shape);
 }
 

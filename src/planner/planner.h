@@ -23,6 +23,14 @@ typedef struct {
   bool has_versions, is_team_closed, is_modest, is_in_tail;
 } es_planner;
 
+/* No loop from here on inwards joins the threads of those around it. */
+static inline void es_close_team(es_planner *p) { p->is_team_closed |= p->team_size > 0; }
+/* Goes back to where `outside` was, and keeps the notes. */
+static inline void es_planner_return(es_planner *p, es_planner outside) {
+  outside.notes = p->notes;
+  *p = outside;
+}
+
 /* notes.c */
 void es_note_step(es_planner *p, const es_nest *where, const char *format, ...) ES_PRINTF(3);
 /* Notes the schedule's refusal, and returns NULL. */

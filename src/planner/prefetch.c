@@ -54,7 +54,7 @@ const es_nest *es_with_next_row_fetched(es_planner *p, const es_nest *loop) {
   size_t passes = 0;
   for (size_t i = 0; i < body->parts.count; i++) {
     const es_nest *part = body->parts.at[i];
-    if (part->kind != ES_NEST_LOOP) continue;
+    if (!es_is_loop(part)) continue;
     if (passes++ && (!dearest || es_cost_of_nest(part) > es_cost_of_nest(dearest))) dearest = part;
   }
   if (!dearest || es_nest_depth(loop) != 2) return body;

@@ -5,8 +5,7 @@
 enum { MAX_INLINED_COST = 32, BAND_ROWS = 32 };
 
 static bool are_alike(const es_nest *a, const es_nest *b) {
-  return a->kind == ES_NEST_LOOP && b->kind == ES_NEST_LOOP && a->start == b->start &&
-         a->stop == b->stop;
+  return es_is_loop(a) && es_is_loop(b) && a->start == b->start && a->stop == b->stop;
 }
 
 static bool feeds(es_schedule *s, const es_nest *first, const es_nest *second) {
@@ -44,7 +43,7 @@ static const es_nest *fuse_deeply(es_planner *p, const es_path *at, const es_nes
   if (!es_indexes_all_writes(s, a, a->symbol) || !es_indexes_all_writes(s, b, b->symbol))
     return NULL;
   const es_nest *both = es_fused(s, at, a, b, 0);
-  if (!both || both->kind != ES_NEST_LOOP) return NULL;
+  if (!es_is_loop(both)) return NULL;
   size_t notes = p->notes.count;
   both = es_with_body(s, both, es_fuse_all(p, es_inside(s, at, both), both->body));
   p->notes.count = notes;
@@ -79,7 +78,7 @@ static const es_nest *fuse_if_better(es_planner *p, const es_path *at, const es_
       (are_nested && es_wants_lanes(p, at, a) != es_wants_lanes(p, at, b)))
     return NULL;
   const es_nest *both = es_fused(s, at, a, b, 0);
-  if (!both || both->kind != ES_NEST_LOOP) return NULL;
+  if (!es_is_loop(both)) return NULL;
   if (!(es_nest_depth(both) == 1 ? es_may_be_vectorised(p, at, both)
                                  : es_is_independent(s, at, both)))
     return NULL;
@@ -166,9 +165,9 @@ const es_nest *es_plan_producers(es_planner *p, const es_nest *root) {
   es_arrays seen = {0};
   for (size_t i = touches.count; i-- > 0;) {
     const es_array *array = touches.at[i].element->array;
-    bool is_new = touches.at[i].is_write && array->is_dead_after && array->rank;
-    for (size_t j = 0; j < seen.count; j++) is_new &= seen.at[j] != array;
-    if (!is_new) continue;
+    if (!touches.at[i].is_write || !array->is_dead_after || !array->rank ||
+        es_arrays_hold(seen, array))
+      continue;
     ES_PUSH(s->arena, seen, array);
     const es_nest *n = localised(p, root, array);
     if (!n) n = recomputed(p, root, array);

@@ -28,19 +28,19 @@ bool es_has_reuse(es_schedule *s, const es_nest *loop) {
 }
 
 static const es_nest *pushed_inside(es_schedule *s, const es_path *at, const es_nest *sum) {
-  const es_nest *inner = sum->kind == ES_NEST_LOOP ? es_loop_inside(sum) : NULL;
+  const es_nest *inner = es_loop_inside(sum);
   if (!inner || !es_indexes_no_write(s, sum, sum->symbol) ||
       !es_indexes_all_writes(s, inner, inner->symbol) || es_bounds_vary(s, inner, sum->symbol))
     return sum;
   const es_nest *turned = es_interchanged(s, at, sum);
-  if (!turned || turned->kind != ES_NEST_LOOP || !es_loop_inside(turned)) return sum;
+  if (!es_loop_inside(turned)) return sum;
   return es_with_body(s, turned,
                       pushed_inside(s, es_inside(s, at, turned), es_loop_inside(turned)));
 }
 
 const es_nest *es_with_sums_inside(es_planner *p, const es_path *at, const es_nest *loop) {
   es_schedule *s = p->s;
-  if (loop->kind != ES_NEST_LOOP || es_nest_depth(loop) < 2) return loop;
+  if (!es_is_loop(loop) || es_nest_depth(loop) < 2) return loop;
   const es_path *inside = es_inside(s, at, loop);
   es_nests parts = {0};
   for (size_t i = 0; i < loop->body->parts.count; i++)
@@ -64,8 +64,7 @@ const es_nest *es_with_results_held(es_planner *p, const es_path *at, const es_n
   const es_nest *body =
       es_hold_accumulators(p, es_inside(s, es_inside(s, at_outer, outer), last), last->body);
   const es_nest *held = es_with_body(s, outer, es_with_body(s, last, es_tidied(s, body)));
-  if (held->kind == ES_NEST_LOOP && es_loop_inside(held) &&
-      es_bounds_vary(s, last, outer->symbol)) {
+  if (es_loop_inside(held) && es_bounds_vary(s, last, outer->symbol)) {
     const es_nest *box = es_is_independent(s, at_outer, held) ? es_boxed(s, at_outer, held) : NULL;
     if (box)
       es_note_step(p, last, "fill out the triangle of `%s` and `%s`", outer->stem, last->stem);
@@ -102,12 +101,6 @@ bool es_is_tileable(es_schedule *s, const es_contraction *c) {
   return has_operand(s, hot, c->lanes, c->rows) && has_operand(s, hot, c->rows, c->lanes);
 }
 
-static bool is_box(es_schedule *s, const es_band *band, const es_nest *loop) {
-  for (size_t i = 0; i < band->count; i++)
-    if (es_bounds_vary(s, loop, band->loops[i]->symbol)) return false;
-  return true;
-}
-
 static size_t contiguous_writes(es_schedule *s, const es_nest *body, const es_nest *loop) {
   es_touches touches = es_touches_of(s, body);
   size_t count = 0;
@@ -120,9 +113,8 @@ static size_t contiguous_writes(es_schedule *s, const es_nest *body, const es_ne
 /* The lanes go where the results are contiguous, if they can; the rows as far inside as can be. */
 bool es_find_contraction(es_schedule *s, const es_nest *loop, es_contraction *found) {
   es_contraction c = {0};
-  for (; loop && loop->kind == ES_NEST_LOOP && c.band.count < ES_MAX_BAND - 2 &&
-         is_box(s, &c.band, loop) && es_indexes_all_writes(s, loop, loop->symbol) &&
-         es_nest_depth(loop) > 1;
+  for (; es_is_loop(loop) && c.band.count < ES_MAX_BAND - 2 && es_is_box_in(s, &c.band, loop) &&
+         es_indexes_all_writes(s, loop, loop->symbol) && es_nest_depth(loop) > 1;
        loop = es_loop_inside(loop))
     c.band.loops[c.band.count++] = loop;
   size_t count = c.band.count, best = 0;

@@ -86,7 +86,7 @@ size_t es_cost_of_calc(const es_calc *c) {
 }
 
 size_t es_cost_of_nest(const es_nest *n) {
-  size_t cost = n->value && n->kind != ES_NEST_LOOP ? es_cost_of_calc(n->value) : 0;
+  size_t cost = n->value && !es_is_loop(n) ? es_cost_of_calc(n->value) : 0;
   for (size_t i = 0; i < es_nest_child_count(n); i++) cost += es_cost_of_nest(es_nest_child(n, i));
   return cost;
 }

@@ -1,5 +1,4 @@
-/* A loop that sweeps the same arrays again and again does several sweeps on rows that are cached.
- */
+/* A loop that sweeps the same arrays again and again does several sweeps on cached rows. */
 #include "planner/planner.h"
 
 enum { SWEEPS_AT_ONCE = 8, MAX_DELAY = 4, MAX_SKEW = 12 };
@@ -11,7 +10,7 @@ static const es_nest *fused_sweeps(es_schedule *s, const es_path *at, const es_n
     const es_nest *both = NULL;
     for (int64_t most = delay + MAX_DELAY; !both && delay <= most; delay += !both)
       both = es_fused(s, at, all, body->parts.at[i], delay);
-    all = both && both->kind == ES_NEST_LOOP ? both : NULL;
+    all = es_is_loop(both) ? both : NULL;
   }
   return all;
 }
@@ -22,7 +21,7 @@ static const es_nest *fronts_of(es_schedule *s, const es_path *at, const es_nest
                                 int64_t skew) {
   const es_nest *rows = es_skewed(s, es_loop_inside(sweeps), sweeps->symbol, skew);
   const es_nest *fronts = es_interchanged(s, at, es_with_body(s, sweeps, rows));
-  const es_nest *front = fronts && fronts->kind == ES_NEST_LOOP ? es_loop_inside(fronts) : NULL;
+  const es_nest *front = es_loop_inside(fronts);
   if (!front || !es_is_independent(s, es_inside(s, at, fronts), front)) return NULL;
   if (es_loop_inside(rows)) return fronts;
   return es_with_body(
@@ -38,8 +37,8 @@ const es_nest *es_plan_sweeps(es_planner *p, const es_path *at, const es_nest *l
     return NULL;
   for (size_t i = 0; i < body->parts.count; i++) {
     const es_nest *part = body->parts.at[i];
-    if (part->kind != ES_NEST_LOOP || es_nest_depth(part) < 2 ||
-        es_bounds_vary(s, part, loop->symbol) || !es_indexes_all_writes(s, part, part->symbol))
+    if (!es_is_loop(part) || es_nest_depth(part) < 2 || es_bounds_vary(s, part, loop->symbol) ||
+        !es_indexes_all_writes(s, part, part->symbol))
       return NULL;
   }
   const es_nest *rows = fused_sweeps(s, es_inside(s, at, loop), body), *fronts = NULL;
@@ -48,7 +47,7 @@ const es_nest *es_plan_sweeps(es_planner *p, const es_path *at, const es_nest *l
       es_strips_of(s, at, es_with_body(s, loop, rows), SWEEPS_AT_ONCE, ES_WITH_SHORT_STRIP);
   const es_path *inside = es_inside(s, at, &strips.outer);
   int64_t skew = 0;
-  while (!fronts && skew < MAX_SKEW && strips.strip->kind == ES_NEST_LOOP)
+  while (!fronts && skew < MAX_SKEW && es_is_loop(strips.strip))
     fronts = fronts_of(s, inside, strips.strip, ++skew);
   if (!fronts) return es_note_refusal(p, loop, "skew");
   es_note_step(p, loop, "run %d of `%s` at once, each %d of `%s` behind the one before",

@@ -47,7 +47,7 @@ static bool find_panel(es_schedule *s, const es_nest *scope, const es_arrays *do
 
 const es_nest *es_with_team(es_tiling *t, const es_path *at, const es_nest *n, size_t count) {
   const es_nest *loop = es_sole_part(n);
-  if (!count || !loop || loop->kind != ES_NEST_LOOP) return n;
+  if (!count || !es_is_loop(loop)) return n;
   size_t team = t->p->team_size;
   es_nest shape = *es_plan_threads(t->p, at, loop, ES_TILED_WORK_TO_WAKE);
   shape.is_uneven = true;
@@ -81,7 +81,7 @@ static const es_nest *store_along_rows(es_editor *editor, const es_nest *old, co
   es_packed packed = es_packed_operand(s, editor->at, both, store, store->value, false);
   const es_nest *turned =
       packed.use && packed.array->rank == 2 ? es_interchanged(s, editor->at, packed.use) : NULL;
-  if (!turned || turned->kind != ES_NEST_LOOP || !es_loop_inside(turned)) return rows;
+  if (!es_loop_inside(turned)) return rows;
   turned = es_without_modes(s, turned);
   es_nest outer = *packed.fill, inner = *es_loop_inside(packed.fill);
   outer.is_tile = inner.is_tile = true;
@@ -99,11 +99,10 @@ static const es_nest *with_rows_loaded(es_tiling *t, const es_path *at, const es
   const es_calc *panel = NULL;
   while (find_panel(s, n, &rows, &statement, &panel)) {
     const es_nest *tile = statement;
-    for (int loops = 0; loops < 2; loops += tile->kind == ES_NEST_LOOP)
-      tile = es_parent_of(n, tile);
+    for (int loops = 0; loops < 2; loops += es_is_loop(tile)) tile = es_parent_of(n, tile);
     es_packed packed =
         es_packed_operand(s, es_facts_at(s, at, n, tile), tile, statement, panel, false);
-    if (!packed.use || packed.fill->kind != ES_NEST_LOOP) break;
+    if (!packed.use || !es_is_loop(packed.fill)) break;
     es_nest fill = *packed.fill;
     fill.is_tile = true;
     ES_PUSH(s->arena, rows, packed.array);
@@ -151,7 +150,6 @@ const es_nest *es_register_tiles(es_tiling *t, const es_path *at, const es_nest 
   if (n && t->inner.count) n = es_with_team(t, at, n, t->inner.count);
   t->p->is_team_closed = true;
   n = packed_and_finished(t, at, n);
-  outside.notes = t->p->notes;
-  *t->p = outside;
+  es_planner_return(t->p, outside);
   return n;
 }

@@ -10,17 +10,11 @@ typedef struct {
   es_arrays expanded;
 } sinking;
 
-static bool is_own(const sinking *k, const es_array *array) {
-  for (size_t i = 0; i < k->expanded.count; i++)
-    if (k->expanded.at[i] == array) return true;
-  return false;
-}
-
 static bool writes_only_own(const sinking *k, const es_nest *n) {
   es_touches touches = es_touches_of(k->s, n);
   for (size_t i = 0; i < touches.count; i++)
     if (touches.at[i].is_write && !touches.at[i].is_private &&
-        !is_own(k, touches.at[i].element->array))
+        !es_arrays_hold(k->expanded, touches.at[i].element->array))
       return false;
   return true;
 }
@@ -34,7 +28,8 @@ static const es_calc *zero_outside(const sinking *k, const es_calc *c) {
 static const es_calc *read_zero_outside(es_editor *editor, const es_calc *old, const es_calc *c) {
   (void)old;
   const sinking *k = editor->data;
-  bool stays = !c->array || is_own(k, c->array) || !es_calc_varies(k->s, c, k->strip->symbol);
+  bool stays = !c->array || es_arrays_hold(k->expanded, c->array) ||
+               !es_calc_varies(k->s, c, k->strip->symbol);
   return stays ? c : zero_outside(k, c);
 }
 
@@ -93,7 +88,7 @@ static const es_nest *wrapped(sinking *k, const es_nest *n) {
 
 static bool is_passed(const sinking *k, const es_nest *n) {
   es_expr counter = k->strip->symbol;
-  if (n->kind == ES_NEST_LOOP)
+  if (es_is_loop(n))
     return !n->stops_sinking && n->mode != ES_IN_LANES && !es_bounds_vary(k->s, n, counter);
   return n->kind == ES_NEST_IF && es_test_of(n) && !es_calc_varies(k->s, n->value, counter) &&
          (k->padding != ES_DO_NOTHING || es_nest_depth(n));
@@ -178,7 +173,7 @@ static const es_nest *sink_block(sinking *k, const es_nest *block) {
 
 const es_nest *es_sunk(es_schedule *s, const es_path *at, const es_nest *strip,
                        es_padding padding) {
-  if (!strip || strip->kind != ES_NEST_LOOP) return strip;
+  if (!es_is_loop(strip)) return strip;
   if (!es_may_run_in_step(s, at, strip, false)) return NULL;
   sinking k = {s, strip, padding, es_room_for(s, at, strip),
                es_symbol_new(&s->symbols, "slot", (es_symbol){ES_COUNTER}, ES_ANY_VALUE)};

@@ -6,7 +6,7 @@
 enum { MAX_FACTOR = 1 << 20, MAX_VECTOR_LANES = 64 };
 
 static void list_loops(es_schedule *s, const es_nest *n, es_nests *loops) {
-  if (n->kind == ES_NEST_LOOP) ES_PUSH(s->arena, *loops, n);
+  if (es_is_loop(n)) ES_PUSH(s->arena, *loops, n);
   for (size_t i = 0; i < es_nest_child_count(n); i++) list_loops(s, es_nest_child(n, i), loops);
 }
 
@@ -99,10 +99,9 @@ es_step es_tile(es_schedule *s, const char *outer, const char *inner, int32_t ou
       es_contains(s->cx, columns->start, rows->symbol)
           ? es_aligned_strips(s, columns, inner_factor)
           : es_strips_of(s, facts_at(s, columns), columns, inner_factor, ES_WITH_SHORT_STRIP);
-  const es_path *at = facts_at(s, rows);
-  es_strips down = es_strips_of(s, at, es_with_body(s, rows, es_joined(s, &across)), outer_factor,
-                                ES_WITH_SHORT_STRIP);
-  down.strip = es_interchanged(s, es_inside(s, at, &down.outer), down.strip);
+  es_strips down =
+      es_strips_inside(s, facts_at(s, rows), es_with_body(s, rows, es_joined(s, &across)),
+                       outer_factor, ES_WITH_SHORT_STRIP);
   return replace(s, rows, es_joined(s, &down));
 }
 
@@ -120,11 +119,8 @@ es_step es_reorder(es_schedule *s, es_strings loops) {
   }
   es_band band = es_band_from(outer, order.count);
   size_t found = 0;
-  for (size_t i = 0; i < band.count; i++) {
-    bool is_named = false;
-    for (size_t j = 0; j < order.count; j++) is_named |= order.loops[j] == band.loops[i];
-    found += is_named;
-  }
+  for (size_t i = 0; i < band.count; i++)
+    found += es_band_position(&order, band.loops[i]) < order.count;
   if (found < order.count)
     return keep(s,
                 es_refuse(s, "those are not different loops that lie directly inside each other"));
@@ -260,10 +256,11 @@ es_step es_vectorise(es_schedule *s, const char *loop, int32_t lanes) {
   }
   const es_nest *vectors = es_vectorised(s, facts_at(s, n), n, lanes);
   es_step first = s->refusal;
-  if (!vectors) vectors = es_vectorised_sum(s, facts_at(s, n), n, lanes, 1);
-  if (!vectors && !(s->refusal.reason && strstr(s->refusal.reason, "fast-math")))
+  if (!vectors && es_is_sum(s, n))
+    vectors = es_vectorised_sum(s, facts_at(s, n), n, lanes, 1);
+  else
     s->refusal = first;
-  s->refusal.dependence = first.dependence;
+  if (!s->refusal.dependence) s->refusal.dependence = first.dependence;
   return keep(s, vectors ? es_with_masks(s, es_with_nest(s, s->body, n, vectors), n) : NULL);
 }
 

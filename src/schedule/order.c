@@ -1,5 +1,4 @@
-/* Whether a new order of statements keeps every dependence: one question for each pair of touches.
- */
+/* Whether a new order keeps every dependence: one question for each pair of touches. */
 #include "analysis/conflict.h"
 #include "prove/shrink.h"
 #include "schedule/steps.h"

@@ -83,14 +83,13 @@ static es_packed build(packing *p, const es_nest *scope, const es_touch *read) {
   es_schedule *s = p->s;
   const es_calc *operand = p->operand;
   es_array shape = {es_format(s->cx, "%s_packed", read->element->array->name),
-                    .rank = p->loops.count, .type = operand->type, .is_dead_after = true,
-                    .is_all_there = true};
+                    .rank = p->loops.count, .type = operand->type};
   es_expr indices[ES_NEST_RANK];
   for (size_t i = 0; i < shape.rank; i++) {
     shape.extents[i] = es_room_for(s, p->at, p->loops.loops[i]);
     indices[i] = es_sub(s->cx, p->loops.loops[i]->symbol, p->loops.loops[i]->start);
   }
-  es_packed packed = {es_new_array(s, shape)};
+  es_packed packed = {es_new_temporary(s, shape)};
   packed.element = es_calc_element(s, packed.array, indices);
   packed.fill = es_nest_store(s, packed.element,
                               es_calc_choice(s, es_calc_term(s, ES_INT32, p->guard), operand,

@@ -18,13 +18,10 @@ static bool is_outside(const borders *b, const es_nest *n, es_expr term) {
 static void narrow(borders *b, es_expr margin, bool is_wanted, bool is_equation) {
   es_schedule *s = b->s;
   es_ctx *cx = s->cx;
-  es_expr gain = es_gain_of(s, margin, b->loop->symbol);
-  if (!gain || !es_is_const(gain) || es_is_zero(gain)) return;
-  es_expr rest = es_replace(cx, margin, b->loop->symbol, es_const(cx, 0));
-  bool rises = es_int_sign(gain->constant) > 0;
-  es_expr turn = rises ? es_neg(cx, es_div(cx, rest, gain))
-                       : es_plus(cx, es_div(cx, rest, es_neg(cx, gain)), 1);
-  if (!is_outside(b, b->loop, turn)) return;
+  es_crossing crossing = es_crossing_of(s, margin, b->loop->symbol);
+  es_expr turn = crossing.at;
+  bool rises = crossing.rises;
+  if (!turn || !is_outside(b, b->loop, turn)) return;
   bool is_at_start = es_is_const(es_sub(cx, turn, b->loop->start)),
        is_at_stop = es_is_const(es_sub(cx, turn, b->loop->stop));
   if (is_at_start == is_at_stop && (!is_wanted || is_equation)) return;

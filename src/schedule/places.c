@@ -22,8 +22,7 @@ const es_path *es_facts_at(es_schedule *s, const es_path *at, const es_nest *roo
                            const es_nest *n) {
   size_t position = es_position_of(root, n);
   if (position == es_nest_child_count(root)) return at;
-  return es_facts_at(s, es_knowing(s, at, es_fact_of_child(s, root, position)),
-                     es_nest_child(root, position), n);
+  return es_facts_at(s, es_in_child(s, at, root, position), es_nest_child(root, position), n);
 }
 
 const es_nest *es_undeclared(es_schedule *s, const es_nest *root, const es_array *array) {

@@ -150,7 +150,7 @@ static const es_nest *restricted(const production *p, const es_nest *n, const wi
   if (depth == p->array->rank) return n;
   const es_nest *loop = es_sole_part(n);
   size_t moved = 0, d = 0;
-  for (size_t i = 0; loop && loop->kind == ES_NEST_LOOP && i < p->array->rank; i++) {
+  for (size_t i = 0; es_is_loop(loop) && i < p->array->rank; i++) {
     es_expr index = p->store->element->indices[i];
     if (!es_contains(cx, index, loop->symbol)) continue;
     moved += es_is_const(es_sub(cx, index, loop->symbol)) ? 1 : 2;
@@ -200,12 +200,12 @@ const es_nest *es_computed_at(es_schedule *s, const es_nest *root, const es_arra
   const es_nest *part = restricted(&p, p.producer, &w, 0);
   if (!part) return NULL;
   es_array shape = {es_format(s->cx, "%s_part", array->name), .rank = array->rank,
-                    .type = array->type, .is_dead_after = true, .is_all_there = true};
+                    .type = array->type};
   for (size_t i = 0; i < array->rank; i++) {
     es_nest span = {.start = w.lowest[i], .stop = es_plus(s->cx, w.highest[i], 1)};
     shape.extents[i] = es_room_for(s, at, &span);
   }
-  w.to = es_new_array(s, shape);
+  w.to = es_new_temporary(s, shape);
   const es_nest *body = ES_SEQUENCE(s, es_nest_decided(s, at, es_fresh_copy(s, part)), loop->body);
   body = es_with_local(s, w.to, es_edit(&(es_editor){s, .calc = look_through, .data = &w}, body));
   root = es_with_nest(s, root, loop, es_with_body(s, loop, body));

@@ -29,9 +29,9 @@ const es_nest *es_promoted(es_schedule *s, const es_path *at, const es_nest *blo
       ES_PUSH(s->arena, others, *touch);
       continue;
     }
-    for (const es_trail *t = touch->trail; t; t = t->outer)
-      if (t->nest && t->nest->symbol && es_calc_varies(s, element, t->nest->symbol))
-        return es_refuse(s, "the element of `%s` changes with `%s`", array->name, t->nest->name);
+    const es_nest *mover = es_mover_of(s, touch->trail, element);
+    if (mover)
+      return es_refuse(s, "the element of `%s` changes with `%s`", array->name, mover->name);
     if (touch->is_private) return es_refuse(s, "`%s` is declared inside", array->name);
     is_made = is_made || (touch->is_write && is_certain(s, at, touch->trail));
     ES_PUSH(s->arena, own, *touch);
@@ -45,9 +45,8 @@ const es_nest *es_promoted(es_schedule *s, const es_path *at, const es_nest *blo
   es_touch held = {element, first->statement, .is_write = true};
   if (!es_keeps_dependences(s, at, (es_touches){&held, 1, 1}, others, es_in_any_order, NULL))
     return NULL;
-  const es_array *scalar =
-      es_new_array(s, (es_array){es_format(s->cx, "%s_held", array->name), .type = array->type,
-                                 .is_dead_after = true, .is_all_there = true});
+  const es_array *scalar = es_new_temporary(
+      s, (es_array){es_format(s->cx, "%s_held", array->name), .type = array->type});
   const es_calc *use = es_calc_element(s, scalar, NULL);
   return es_with_local(s, scalar,
                        ES_SEQUENCE(s, is_loaded ? es_nest_store(s, use, element) : &es_empty_nest,
@@ -78,13 +77,10 @@ static void carry(es_schedule *s, const es_path *at, const es_band *band, const 
                   carrying *c) {
   es_ctx *cx = s->cx;
   const es_nest *outer = band->loops[0], *inner = band->loops[1];
-  es_array shape = {es_format(cx, "%s_so_far", scalar->name),
-                    .rank = 2,
+  es_array shape = {es_format(cx, "%s_so_far", scalar->name), .rank = 2,
                     .extents = {es_room_for(s, at, inner), es_room_for(s, at, outer)},
-                    .type = scalar->type,
-                    .is_dead_after = true,
-                    .is_all_there = true};
-  const es_array *array = es_new_array(s, shape);
+                    .type = scalar->type};
+  const es_array *array = es_new_temporary(s, shape);
   es_expr indices[2] = {es_sub(cx, inner->symbol, inner->start),
                         es_sub(cx, outer->symbol, outer->start)};
   const es_calc *kept = es_calc_element(s, array, indices), *use = es_calc_element(s, scalar, NULL);
@@ -121,7 +117,6 @@ const es_nest *es_blocked_sum(es_schedule *s, const es_path *at, const es_nest *
                             strips.strip,
                             es_nest_if(s, es_ge(cx, es_plus(cx, round, 1), rounds), after, c.save)};
   const es_nest *block = es_nest_block(s, body->locals, parts, ES_COUNT(parts));
-
   const es_nest *all = ES_SEQUENCE(
       s, es_nest_if(s, es_lt(cx, es_const(cx, width), es_length_of(s, sum)), c.clear, NULL),
       es_with_body(s, &strips.outer, es_with_body(s, outer, es_with_body(s, inner, block))));

@@ -3,10 +3,22 @@
 
 es_band es_band_from(const es_nest *outer, size_t most) {
   es_band band = {0};
-  for (; outer && outer->kind == ES_NEST_LOOP && band.count < most && band.count < ES_MAX_BAND;
+  for (; es_is_loop(outer) && band.count < most && band.count < ES_MAX_BAND;
        outer = es_loop_inside(outer))
     band.loops[band.count++] = outer;
   return band;
+}
+
+size_t es_band_position(const es_band *band, const es_nest *loop) {
+  size_t at = 0;
+  while (at < band->count && band->loops[at] != loop) at++;
+  return at;
+}
+
+bool es_is_box_in(es_schedule *s, const es_band *band, const es_nest *loop) {
+  for (size_t i = 0; i < band->count; i++)
+    if (es_bounds_vary(s, loop, band->loops[i]->symbol)) return false;
+  return true;
 }
 
 /* That the first instance runs before the second in that order of loops, or else after. */
@@ -26,17 +38,11 @@ static es_expr is_turned_round(es_instances *pair, const void *data) {
   return es_and(pair->s->cx, comes(pair, &orders[0], true), comes(pair, &orders[1], false));
 }
 
-static size_t place_in(const es_band *band, const es_nest *loop) {
-  size_t at = 0;
-  while (at < band->count && band->loops[at] != loop) at++;
-  return at;
-}
-
 /* Widens a bound over the loops that the new order puts inside position `at`. */
 static es_expr widened(es_schedule *s, const es_path *facts, const es_band *orders, size_t at,
                        es_expr bound, bool is_stop) {
   for (size_t i = orders[0].count; bound && i-- > 0;)
-    if (place_in(&orders[1], orders[0].loops[i]) > at)
+    if (es_band_position(&orders[1], orders[0].loops[i]) > at)
       bound = es_swept(s, facts, bound, orders[0].loops[i], is_stop);
   return bound;
 }
@@ -53,17 +59,15 @@ static const es_nest *close_loop(es_schedule *s, es_nest head, es_exprs *conditi
       conditions->at[kept++] = condition;
       continue;
     }
-    es_expr gain =
-        condition->kind == ES_TERM_GE ? es_gain_of(s, condition->args[0], head.symbol) : NULL;
-    if (!gain || !es_is_const(gain) || es_is_zero(gain)) {
+    es_crossing bound = condition->kind == ES_TERM_GE
+                            ? es_crossing_of(s, condition->args[0], head.symbol)
+                            : (es_crossing){0};
+    if (!bound.at)
       guard = es_and(cx, guard, condition);
-      continue;
-    }
-    es_expr rest = es_replace(cx, condition->args[0], head.symbol, es_const(cx, 0));
-    if (es_int_sign(gain->constant) > 0)
-      head.start = es_max(cx, head.start, es_neg(cx, es_div(cx, rest, gain)));
+    else if (bound.rises)
+      head.start = es_max(cx, head.start, bound.at);
     else
-      head.stop = es_min(cx, head.stop, es_plus(cx, es_div(cx, rest, es_neg(cx, gain)), 1));
+      head.stop = es_min(cx, head.stop, bound.at);
   }
   conditions->count = kept;
   return es_with_body(s, &head, es_nest_if(s, guard, body, NULL));
@@ -99,8 +103,15 @@ const es_nest *es_reordered(es_schedule *s, const es_path *at, const es_nest *ou
 }
 
 const es_nest *es_interchanged(es_schedule *s, const es_path *at, const es_nest *outer) {
-  const es_nest *inner = outer && outer->kind == ES_NEST_LOOP ? es_loop_inside(outer) : NULL;
+  const es_nest *inner = es_loop_inside(outer);
   if (!inner) return outer ? es_refuse(s, "there is no loop directly inside") : NULL;
   const es_nest *n = es_reordered(s, at, outer, &(es_band){{inner, outer}, 2});
   return n && es_sole_part(n) ? es_sole_part(n) : n;
+}
+
+es_strips es_strips_inside(es_schedule *s, const es_path *at, const es_nest *outer, int64_t width,
+                           es_strip_kind kind) {
+  es_strips strips = es_strips_of(s, at, outer, width, kind);
+  strips.strip = es_interchanged(s, es_inside(s, at, &strips.outer), strips.strip);
+  return strips;
 }

@@ -70,7 +70,7 @@ const es_nest *es_joined(es_schedule *s, const es_strips *strips) {
 }
 
 const es_nest *es_from_zero(es_schedule *s, const es_nest *loop) {
-  if (loop->kind != ES_NEST_LOOP || es_is_zero(loop->start)) return loop;
+  if (!es_is_loop(loop) || es_is_zero(loop->start)) return loop;
   es_nest head = head_like(s, loop, "", es_const(s->cx, 0), es_length_of(s, loop));
   head.stem = loop->stem;
   return es_with_body(
@@ -79,7 +79,7 @@ const es_nest *es_from_zero(es_schedule *s, const es_nest *loop) {
 }
 
 const es_nest *es_written_out(es_schedule *s, const es_nest *loop) {
-  if (!loop || loop->kind != ES_NEST_LOOP) return loop;
+  if (!es_is_loop(loop)) return loop;
   int64_t length = es_constant_length(s, loop);
   if (length < 0 || length > MAX_COPIES)
     return es_refuse(s, "`%s` does not run a constant number of times, up to %d", loop->name,
@@ -120,7 +120,7 @@ const es_nest *es_skewed(es_schedule *s, const es_nest *inner, es_expr outer, in
 }
 
 const es_nest *es_in_mode(es_schedule *s, const es_nest *loop, es_nest_mode mode) {
-  if (!loop || loop->kind != ES_NEST_LOOP) return loop;
+  if (!es_is_loop(loop)) return loop;
   es_nest shape = *loop;
   shape.mode = mode;
   return es_new_nest(s, shape);

@@ -63,10 +63,18 @@ typedef struct {
   size_t count;
 } es_band;
 es_band es_band_from(const es_nest *outer, size_t most);
+/* The count of its loops if `loop` is none of them. */
+size_t es_band_position(const es_band *band, const es_nest *loop);
+/* Whether the bounds of `loop` name no counter of the band. */
+bool es_is_box_in(es_schedule *s, const es_band *band, const es_nest *loop);
 /* `order` has the loops of a band that starts at `outer`, in their new order. */
 const es_nest *es_reordered(es_schedule *s, const es_path *at, const es_nest *outer,
                             const es_band *order);
 const es_nest *es_interchanged(es_schedule *s, const es_path *at, const es_nest *outer);
+
+/* Strips of `outer`, each inside the loop that was directly inside it. That loop is `strip`. */
+es_strips es_strips_inside(es_schedule *s, const es_path *at, const es_nest *outer, int64_t width,
+                           es_strip_kind kind);
 
 /* box.c */
 /* Gives the loop directly inside `outer` bounds that do not depend on it. */
@@ -157,6 +165,8 @@ const es_nest *es_threaded(es_schedule *s, const es_path *at, const es_nest *loo
 const es_nest *es_with_modes_proved(es_schedule *s, const es_path *at, const es_nest *n);
 
 /* sums.c */
+/* Whether all that the loop carries in scalars is sums, products or extremes, and it has one. */
+bool es_is_sum(es_schedule *s, const es_nest *loop);
 /* Vectorises a loop that adds into scalars, or finds their extremes, in `ways` vectors each. */
 const es_nest *es_vectorised_sum(es_schedule *s, const es_path *at, const es_nest *loop,
                                  int32_t lanes, int32_t ways);

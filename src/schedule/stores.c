@@ -61,8 +61,7 @@ bool es_find_writer(es_schedule *s, const es_path *at, const es_touch *store, co
   *counters = (es_rewriter){cx, {.arena = s->arena}};
   for (size_t i = 0; i < all.count; i++) {
     const es_word *guess = es_map_find(&guesses.done, all.loops[i]->symbol->id);
-    bool is_open = false;
-    for (size_t j = 0; j < v.open.count; j++) is_open |= v.open.loops[j] == all.loops[i];
+    bool is_open = es_band_position(&v.open, all.loops[i]) < v.open.count;
     es_expr value = guess && !is_open ? guess->constant : all.loops[i]->start;
     for (size_t j = 0; j < all.count; j++)
       if (es_contains(cx, value, all.loops[j]->symbol)) return false;
@@ -145,13 +144,6 @@ static const es_calc *shrink(es_editor *editor, const es_calc *old, const es_cal
   return es_new_calc(editor->s, shape);
 }
 
-static bool moves_inside(es_schedule *s, const es_trail *trail, es_expr index) {
-  for (; trail; trail = trail->outer)
-    if (trail->nest && trail->nest->symbol && es_contains(s->cx, index, trail->nest->symbol))
-      return true;
-  return false;
-}
-
 const es_nest *es_localised(es_schedule *s, const es_nest *root, const es_array *array,
                             const es_nest *loop) {
   const es_path *at = es_inside(s, es_facts_at(s, s->facts, root, loop), loop);
@@ -169,15 +161,15 @@ const es_nest *es_localised(es_schedule *s, const es_nest *root, const es_array 
     first = first ? first : t->element;
     for (size_t j = 0; j < array->rank; j++)
       k.is_kept[j] |= t->element->indices[j] != first->indices[j] ||
-                      moves_inside(s, t->trail, first->indices[j]);
+                      es_mover_of(s, t->trail, es_calc_term(s, ES_INT64, first->indices[j]));
   }
-  es_array shape = {array->name, .type = array->type, .is_dead_after = true, .is_all_there = true};
+  es_array shape = {array->name, .type = array->type};
   for (size_t j = 0; first && j < array->rank; j++) {
     if (k.is_kept[j] && es_contains(s->cx, first->indices[j], loop->symbol))
       return es_refuse(s, "`%s` would be no smaller", array->name);
     if (k.is_kept[j]) shape.extents[shape.rank++] = array->extents[j];
   }
-  k.to = es_new_array(s, shape);
+  k.to = es_new_temporary(s, shape);
   const es_nest *body = es_edit(&(es_editor){s, .calc = shrink, .data = &k}, loop->body);
   root = es_with_nest(s, root, loop, es_with_body(s, loop, es_with_local(s, k.to, body)));
   return es_undeclared(s, root, array);

@@ -77,12 +77,14 @@ static bool find_accumulators(es_schedule *s, const es_nest *loop, accumulators 
     const char *name = t->element->array->name;
     if (!read_update(t->statement, &a) || !only_accumulates(touches, &a))
       return es_refuse(s, "`%s` carries `%s`, which is no plain sum", loop->name, name) != NULL;
-    if (es_is_floating(a.scalar->type) && !s->options.fast_math)
-      return es_refuse(s, "lanes would change the order of the sum `%s`, which needs --fast-math",
-                       name) != NULL;
+
     ES_PUSH(s->arena, *found, a);
   }
   return found->count || es_refuse(s, "`%s` has no sum", loop->name);
+}
+
+bool es_is_sum(es_schedule *s, const es_nest *loop) {
+  return find_accumulators(s, loop, &(accumulators){0});
 }
 
 static const es_calc *joined(es_schedule *s, const accumulator *a, const es_calc *x,
@@ -144,7 +146,7 @@ static const es_nest *around(es_schedule *s, const es_path *at, const accumulato
 }
 
 static const es_nest *in_partials(es_schedule *s, const es_nest *strip, accumulators all) {
-  for (size_t i = 0; strip->kind == ES_NEST_LOOP && i < all.count; i++)
+  for (size_t i = 0; es_is_loop(strip) && i < all.count; i++)
     strip = es_with_calc(s, strip, all.at[i].scalar,
                          es_calc_element(s, all.at[i].partial, &strip->symbol));
   return strip;
@@ -158,10 +160,13 @@ const es_nest *es_vectorised_sum(es_schedule *s, const es_path *at, const es_nes
   int32_t width = lanes * ways;
   for (size_t i = 0; i < all.count; i++) {
     const es_array *scalar = all.at[i].scalar->array;
-    all.at[i].partial = es_new_array(s, (es_array){es_format(cx, "%s_lanes", scalar->name),
-                                                   .rank = 1, .extents = {es_const(cx, width)},
-                                                   .type = scalar->type, .is_dead_after = true,
-                                                   .is_all_there = true, .is_always_whole = true});
+    if (es_is_floating(scalar->type) && !s->options.fast_math)
+      return es_refuse(s, "lanes would change the order of the sum `%s`, which needs --fast-math",
+                       scalar->name);
+    all.at[i].partial =
+        es_new_temporary(s, (es_array){es_format(cx, "%s_lanes", scalar->name), .rank = 1,
+                                       .extents = {es_const(cx, width)}, .type = scalar->type,
+                                       .is_always_whole = true});
   }
   es_strips wide = es_strips_of(s, at, loop, width, ES_WITH_TAIL_LOOP);
   es_nest strip = *in_partials(s, wide.strip, all);
@@ -173,7 +178,7 @@ const es_nest *es_vectorised_sum(es_schedule *s, const es_path *at, const es_nes
   strip.fetches_far = loop->fetches_far;
   strip.mode = ES_UNROLLED;
   wide.strip = es_vectorised(s, es_inside(s, at, &wide.outer), es_new_nest(s, strip), lanes);
-  if (wide.strip && wide.tail->kind == ES_NEST_LOOP) {
+  if (wide.strip && es_is_loop(wide.tail)) {
     es_strips rest = es_strips_of(s, at, wide.tail, lanes, ES_WITH_GUARD);
     rest.strip =
         es_vectorised(s, es_inside(s, at, &rest.outer), in_partials(s, rest.strip, all), lanes);

@@ -30,9 +30,9 @@ static bool has_lane_form(es_schedule *s, const es_nest *loop, const es_nest *n)
   const char *flaw = NULL;
   for (size_t i = 0; i < n->locals.count; i++)
     if (n->locals.at[i]->rank) flaw = "an array is declared inside it";
-  if (n != loop && n->kind == ES_NEST_LOOP && (n->mode == ES_IN_LANES || n->mode == ES_ON_THREADS))
+  if (n != loop && es_is_loop(n) && (n->mode == ES_IN_LANES || n->mode == ES_ON_THREADS))
     flaw = "a loop inside it has lanes or threads";
-  if (n != loop && n->kind == ES_NEST_LOOP && es_bounds_vary(s, n, loop->symbol))
+  if (n != loop && es_is_loop(n) && es_bounds_vary(s, n, loop->symbol))
     flaw = "the bounds of a loop inside it depend on it";
   if (n->kind == ES_NEST_BIND && (es_calc_varies(s, n->value, loop->symbol) ||
                                   es_any_part(n->value, is_declared_by, (void *)loop)))
@@ -46,7 +46,7 @@ static bool has_lane_form(es_schedule *s, const es_nest *loop, const es_nest *n)
 }
 
 static const es_nest *in_lanes(es_schedule *s, const es_path *at, const es_nest *strip) {
-  if (strip->kind != ES_NEST_LOOP) return strip;
+  if (!es_is_loop(strip)) return strip;
   bool is_legal = has_lane_form(s, strip, strip) && es_may_run_in_step(s, at, strip, true);
   return is_legal ? es_in_mode(s, strip, ES_IN_LANES) : NULL;
 }
@@ -54,7 +54,7 @@ static const es_nest *in_lanes(es_schedule *s, const es_path *at, const es_nest 
 /* For fewer iterations than lanes. */
 static const es_nest *masked(es_schedule *s, const es_path *at, const es_nest *loop,
                              int32_t lanes) {
-  if (loop->kind != ES_NEST_LOOP) return loop;
+  if (!es_is_loop(loop)) return loop;
   es_ctx *cx = s->cx;
   es_nest head = es_loop_head(s, loop->name, "_lane", es_const(cx, 0), es_const(cx, lanes));
   head.span = loop->span;
@@ -67,7 +67,7 @@ static const es_nest *masked(es_schedule *s, const es_path *at, const es_nest *l
 
 const es_nest *es_vectorised(es_schedule *s, const es_path *at, const es_nest *loop,
                              int32_t lanes) {
-  if (!loop || loop->kind != ES_NEST_LOOP) return loop;
+  if (!es_is_loop(loop)) return loop;
   if (es_constant_length(s, loop) == lanes) return in_lanes(s, at, es_from_zero(s, loop));
   es_strips strips = es_strips_of(s, at, loop, lanes, ES_WITH_TAIL_LOOP);
   strips.outer.fetches_far = loop->fetches_far;
@@ -99,7 +99,6 @@ const es_nest *es_with_modes_proved(es_schedule *s, const es_path *at, const es_
   }
   if (n->mode == ES_ON_THREADS && !es_is_independent(s, at, n)) return NULL;
   for (size_t i = 0; i < es_nest_child_count(n); i++)
-    if (!es_with_modes_proved(s, es_knowing(s, at, es_fact_of_child(s, n, i)), es_nest_child(n, i)))
-      return NULL;
+    if (!es_with_modes_proved(s, es_in_child(s, at, n, i), es_nest_child(n, i))) return NULL;
   return n;
 }
