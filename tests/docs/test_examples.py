@@ -10,44 +10,20 @@ Otherwise its language says what it is:
     json      a value
     sh        commands that build or install, which CI runs as they stand
     text      no example
-
-EVERYSHAPE_BUILD names the build folder, if it is not build/.
 """
 
 import doctest
 import importlib.util
 import json
-import os
 import re
-import shutil
 import subprocess
 from pathlib import Path
 
 import pytest
-from pages import PAGES, ROOT, blocks_of
+from pages import PAGES, blocks_of
 
 FILE_NAME = re.compile(r"(?://|#) ([\w.-]+\.\w+)\n")
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.MULTILINE)
-
-
-@pytest.fixture(scope="session")
-def prefix(tmp_path_factory):
-    prefix = tmp_path_factory.mktemp("installed")
-    build = os.environ.get("EVERYSHAPE_BUILD", ROOT / "build")
-    subprocess.run(["cmake", "--install", build, "--prefix", prefix], check=True)
-    return prefix
-
-
-@pytest.fixture
-def as_a_user(prefix, tmp_path, monkeypatch):
-    shutil.copytree(ROOT / "examples", tmp_path / "examples")
-    monkeypatch.chdir(tmp_path)
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setenv("PATH", str(prefix / "bin"), prepend=os.pathsep)
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
-    for package in prefix.glob("**/everyshape.pc"):
-        monkeypatch.setenv("PKG_CONFIG_PATH", str(package.parent), prepend=os.pathsep)
-        monkeypatch.setenv("LD_LIBRARY_PATH", str(package.parents[1]), prepend=os.pathsep)
 
 
 def shell(command, given=""):
