@@ -34,9 +34,9 @@ include(cmake/missing.cmake)
 include(cmake/dependencies.cmake)
 
 file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
-add_library(everyshape_library ${library_sources})
+add_library(everyshape_library STATIC ${library_sources})
 add_library(everyshape::everyshape ALIAS everyshape_library)
-set_target_properties(everyshape_library PROPERTIES OUTPUT_NAME everyshape)
+set_target_properties(everyshape_library PROPERTIES OUTPUT_NAME everyshape C_VISIBILITY_PRESET hidden)
 target_include_directories(everyshape_library PUBLIC include PRIVATE src)
 target_include_directories(everyshape_library SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
 target_compile_definitions(everyshape_library PRIVATE

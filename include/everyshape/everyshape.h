@@ -1,4 +1,4 @@
-/* The whole public API. */
+/* The whole public API. context.h has the conventions that all of it keeps. */
 #ifndef EVERYSHAPE_H
 #define EVERYSHAPE_H
 

@@ -4,10 +4,9 @@
 
 #include "everyshape/context.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ES_BEGIN_API
 
+/* What a finding is about. docs/guarantees.md defines the faults, and docs/onnx.md the warnings. */
 typedef enum {
   ES_KIND_OUT_OF_BOUNDS,
   ES_KIND_DIV_BY_ZERO,
@@ -31,7 +30,7 @@ typedef uint32_t es_kinds;
 #define ES_KIND_BIT(kind) ((es_kinds)1 << (kind))
 #define ES_ALL_KINDS (ES_KIND_BIT(ES_KIND_COUNT) - 1)
 
-/* The name that --checks and JSON use, such as "out-of-bounds". */
+/* The static name that --checks and JSON use, such as "out-of-bounds"; "" outside the enum. */
 const char *es_kind_name(es_kind kind);
 
 /* An integer with a name. The value is in decimal, as it may not fit any C type. */
@@ -39,6 +38,7 @@ typedef struct {
   const char *name, *value;
 } es_named_value;
 
+/* A list of those. */
 typedef struct {
   const es_named_value *at;
   size_t count;
@@ -74,6 +74,7 @@ typedef struct {
   size_t operand_count;
 } es_node_evidence;
 
+/* A fault, or a warning, with the values that show it. */
 typedef struct es_finding {
   es_kind kind;
   bool is_warning;
@@ -101,13 +102,15 @@ typedef struct {
   const char *node; /* As the name of es_node_evidence. */
 } es_doubt;
 
+/* docs/guarantees.md says what each promises. */
 typedef enum {
   ES_CHECK_UNKNOWN, /* Zeroed memory proves nothing. */
   ES_CHECK_PROVED,
-  ES_CHECK_CONDITIONAL,
+  ES_CHECK_CONDITIONAL, /* Proved, if pointers have the extents that were inferred. */
   ES_CHECK_FAILED
 } es_check_verdict;
 
+/* The static name that reports use, such as "proved". */
 const char *es_check_verdict_name(es_check_verdict verdict);
 
 /* An assumption that mends a program which has failed. */
@@ -153,40 +156,48 @@ typedef struct {
   const es_acceptance *acceptance; /* Of a model, whose findings are in the order of its nodes. */
 } es_result;
 
+/* A list of those. */
 typedef struct {
   const es_result *at;
   size_t count;
 } es_results;
 
+/* The form of a report. One that a report does not have is taken as ES_AS_TEXT. */
 typedef enum { ES_AS_TEXT, ES_AS_JSON, ES_AS_DOT, ES_AS_SARIF } es_format_kind;
 
-/* These return text that lives as long as `cx`. `colour` adds terminal escapes. */
+/* The text that the command prints; `colour` adds terminal escapes. Like every report, it may be
+ * cut short if the context fails. */
 const char *es_report_text(es_ctx *cx, es_results results, bool colour);
+/* One JSON object, as docs/findings.md describes it. */
 const char *es_report_json(es_ctx *cx, es_results results);
+/* One log of SARIF 2.1.0. */
 const char *es_report_sarif(es_ctx *cx, es_results results);
 /* `text` as a JSON string, quotes included. */
 const char *es_json_string(es_ctx *cx, const char *text);
-/* The failure of `cx` in the style of a compiler's message. It clears the failure. */
+/* The failure of `cx` in the style of a compiler's message, or "" if there is none. It clears the
+ * failure. */
 const char *es_report_failure(es_ctx *cx, bool colour);
 
-/* A report may be put together from parts, so that the contexts of its results need not last. */
+/* A report may be put together from parts, so that the contexts of its results need not last. All
+ * its parts have one style. */
 typedef struct {
   es_format_kind format;   /* Text, JSON or SARIF. */
   bool colour, names_file; /* For text. The second puts the file before the line of the verdict. */
 } es_report_style;
 
+/* Its text belongs to the context that made it. A copy of the text will do in its place. */
 typedef struct {
   const char *text;
   bool is_failure;
 } es_report_part;
 
+/* The part for one result. */
 es_report_part es_part_of_result(es_ctx *cx, const es_result *result, es_report_style style);
 /* For the failure of `cx`, which it leaves as it is. Text has no place for one, so it is empty. */
 es_report_part es_part_of_failure(es_ctx *cx, es_report_style style);
+/* The whole report. `format` must be that of the parts, which may come from other contexts. */
 const char *es_report_parts(es_ctx *cx, const es_report_part *parts, size_t count,
                             es_format_kind format);
 
-#ifdef __cplusplus
-}
-#endif
+ES_END_API
 #endif

@@ -4,9 +4,7 @@
 
 #include "everyshape/ir.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ES_BEGIN_API
 
 /* Element k of a buffer parameter starts as first + step * (k % period), converted to its type;
  * a period of 0 is endless. A floating-point parameter is `first`. */
@@ -22,6 +20,7 @@ typedef struct {
   int64_t value;
 } es_cell;
 
+/* The arguments and the data of one run. Zeroed, it looks for no fault and fills with zeros. */
 typedef struct {
   const int64_t *arguments; /* One for each integer parameter, in order. */
   es_fill fill;
@@ -35,6 +34,7 @@ typedef struct {
   uint64_t failing_allocation; /* Which of those that may fail does, from 1; 0 is none. */
 } es_run_options;
 
+/* How a run has ended. */
 typedef enum {
   ES_RUN_UNFINISHED, /* It ran out of steps, or met something whose meaning is not defined. */
   ES_RUN_EXCLUDED,   /* The arguments break the contract. */
@@ -42,6 +42,7 @@ typedef enum {
   ES_RUN_FAULTED,
 } es_run_outcome;
 
+/* What a run has come to. */
 typedef struct {
   es_run_outcome outcome;
   es_kind kind;        /* Of the fault. */
@@ -50,11 +51,11 @@ typedef struct {
   double returned;     /* The value of `return`, or 0. */
 } es_run_result;
 
-/* A program that es_ir_verify rejects is ES_BAD_INPUT. A division by zero, a failed assertion and
- * an overflow end the run even if they are not looked for; then it is ES_RUN_UNFINISHED. */
+/* Runs the program; `options` may not be NULL. A program that es_ir_verify rejects is ES_BAD_INPUT,
+ * and so is one with integer parameters and no arguments. A division by zero, a failed assertion
+ * and an overflow end the run even if they are not looked for; then it is ES_RUN_UNFINISHED, as it
+ * is on failure. */
 es_run_result es_ir_run(es_program *program, const es_run_options *options);
 
-#ifdef __cplusplus
-}
-#endif
+ES_END_API
 #endif

@@ -4,16 +4,13 @@
 
 #include "everyshape/optimise.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+ES_BEGIN_API
 
-/* As es_read, but it is ES_BAD_INPUT unless there is exactly one program. */
-es_program *es_read_one(es_ctx *cx, const es_source *source, const es_read_options *options);
-
-/* It lives as long as the context. Its machine code stays loaded until the process ends. */
+/* A compiled kernel. It lives as long as the context, and its machine code stays loaded until the
+ * process ends. */
 typedef struct es_native es_native;
 
+/* A kernel, or why there is none. Zeroed on failure, and for a NULL program. */
 typedef struct {
   const es_native *kernel;
   /* Where there is no kernel, and the context has not failed: the report of a check that did not
@@ -21,20 +18,23 @@ typedef struct {
   const char *refusal;
 } es_compiled;
 
-/* Runs es_optimise and the C compiler, unless the cache on disk has their result. The program keeps
- * the extents that were inferred for it. `options` may be NULL. A parameter that is neither a
- * number nor an array of numbers is ES_BAD_INPUT, and a missing compiler is ES_UNAVAILABLE. */
+/* Runs es_optimise and the C compiler, which is $CC or `cc`, unless the cache on disk has their
+ * result. The program keeps the extents that were inferred for it. `options` may be NULL. A
+ * parameter that is neither a number nor an array of numbers is ES_BAD_INPUT, and so is a target
+ * that this machine lacks. A missing compiler is ES_UNAVAILABLE. */
 es_compiled es_compile(es_program *program, const es_schedule_options *options);
 /* The same for the loops of a schedule that was made of this program with these options. */
 es_compiled es_compile_schedule(es_program *program, es_schedule *schedule,
                                 const es_schedule_options *options);
 
+/* What a call gives for a parameter. */
 typedef enum {
   ES_TAKES_ARRAY,
   ES_TAKES_NUMBER,
   ES_TAKES_SIZE, /* An integer in the extent of an array. A call may leave it out. */
 } es_native_role;
 
+/* A parameter of a kernel. */
 typedef struct {
   const char *name;
   const char *declaration; /* Such as "float32[m, n]". */
@@ -43,6 +43,7 @@ typedef struct {
   bool is_written;
 } es_native_parameter;
 
+/* What a kernel takes and gives, and how it was made. */
 typedef struct {
   const char *name;
   const char *source;      /* The C that was emitted. */
@@ -53,10 +54,12 @@ typedef struct {
   bool was_cached;
 } es_native_info;
 
+/* NULL for NULL. */
 const es_native_info *es_native_info_of(const es_native *kernel);
-/* As NumPy and PyTorch spell it, such as "float32". NULL if they have no such type. */
+/* The static name that NumPy and PyTorch use, such as "float32". NULL if they have no such type. */
 const char *es_native_type_name(es_scalar type);
 
+/* A number of any width, or the address of the first element of an array. */
 typedef union {
   int64_t integer;
   uint64_t natural;
@@ -64,6 +67,7 @@ typedef union {
   void *data;
 } es_native_value;
 
+/* What a call gives for one parameter. Flags that are zeroed describe plain C data. */
 typedef struct {
   es_native_value value;
   bool is_left_out; /* Of a size. */
@@ -78,17 +82,17 @@ typedef struct {
   bool is_byte_swapped, is_read_only;
 } es_native_argument;
 
+/* What a call has come to. */
 typedef struct {
   es_native_value returned; /* `natural` for ES_UINT64, and `real` for any float. */
   char message[512];        /* Why the kernel was not run. It names the argument. */
 } es_native_outcome;
 
-/* Takes one argument for each parameter, and runs the kernel if they meet its contract. It does not
- * touch the context, so any number of threads may call at once. */
+/* Takes one argument for each parameter, and runs the kernel if they meet its contract. False, with
+ * a message, if they do not or the kernel is NULL. It does not touch the context, so any number of
+ * threads may call at once. */
 bool es_native_call(const es_native *kernel, const es_native_argument *arguments,
                     es_native_outcome *outcome);
 
-#ifdef __cplusplus
-}
-#endif
+ES_END_API
 #endif

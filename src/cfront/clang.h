@@ -31,7 +31,8 @@
   X(Type_visitFields) X(Cursor_getOffsetOfField) X(Type_getOffsetOf) X(Cursor_isBitField) \
   X(getElementType) X(getNumElements) X(getCursorResultType) X(Cursor_isVariadic) \
   X(isFileMultipleIncludeGuarded) X(getCanonicalCursor) X(getCursorTLSKind) \
-  X(Cursor_hasVarDeclExternalStorage) X(Cursor_isFunctionInlined) X(getClangVersion)
+  X(Cursor_hasVarDeclExternalStorage) X(Cursor_isFunctionInlined) X(getClangVersion) \
+  X(getInclusions)
 // clang-format on
 
 #define ES_CLANG_MEMBER(name) __typeof__(clang_##name) *(name);

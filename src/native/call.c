@@ -193,6 +193,10 @@ static bool meets_contract(es_native_caller *c) {
 
 bool es_native_call(const es_native *kernel, const es_native_argument *arguments,
                     es_native_outcome *outcome) {
+  if (!kernel) {
+    *outcome = (es_native_outcome){.message = "there is no kernel"};
+    return false;
+  }
   es_wide values[ES_MAX_NATIVE_PARAMETERS];
   uint8_t solved_from[ES_MAX_NATIVE_PARAMETERS];
   es_native_caller c = {kernel,  kernel->info.parameters, arguments,

@@ -17,7 +17,9 @@ const char *es_native_type_name(es_scalar type) {
   return (size_t)type < ES_COUNT(names) ? names[type] : NULL;
 }
 
-const es_native_info *es_native_info_of(const es_native *kernel) { return &kernel->info; }
+const es_native_info *es_native_info_of(const es_native *kernel) {
+  return kernel ? &kernel->info : NULL;
+}
 
 static es_scalar stored_type(const es_ir_var *var) {
   es_scalar type = var->type.scalar;
