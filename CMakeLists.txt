@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
-project(everyshape VERSION 0.1.0 LANGUAGES C)
+project(everyshape VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Proves tensor code for every size, or finds the smallest size that breaks it")
 
 option(EVERYSHAPE_TESTS "Build the tests" OFF)
 option(EVERYSHAPE_PYTHON "Build the Python extension" OFF)
@@ -37,7 +38,8 @@ file(GLOB library_sources CONFIGURE_DEPENDS src/*/*.c)
 add_library(everyshape_library STATIC ${library_sources})
 add_library(everyshape::everyshape ALIAS everyshape_library)
 set_target_properties(everyshape_library PROPERTIES OUTPUT_NAME everyshape C_VISIBILITY_PRESET hidden)
-target_include_directories(everyshape_library PUBLIC include PRIVATE src)
+target_include_directories(everyshape_library
+  PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> PRIVATE src)
 target_include_directories(everyshape_library SYSTEM PRIVATE ${LIBCLANG_INCLUDE_DIR})
 target_compile_definitions(everyshape_library PRIVATE
   ES_VERSION="${PROJECT_VERSION}"
@@ -45,7 +47,13 @@ target_compile_definitions(everyshape_library PRIVATE
   ES_CLANG_HEADERS="${LIBCLANG_RESOURCE_HEADERS}")
 set_source_files_properties(src/cfront/clang.c PROPERTIES
   COMPILE_DEFINITIONS ES_LIBCLANG_VERSION=${LIBCLANG_VERSION})
-target_link_libraries(everyshape_library PRIVATE PkgConfig::ISL Threads::Threads m ${CMAKE_DL_LIBS})
+target_link_libraries(everyshape_library PRIVATE $<BUILD_INTERFACE:library_dependencies>)
+
+# Of the same objects. Before 1.0, a minor release may change the layout of a struct.
+add_library(everyshape_shared SHARED $<TARGET_OBJECTS:everyshape_library>)
+set_target_properties(everyshape_shared PROPERTIES OUTPUT_NAME everyshape LINKER_LANGUAGE C
+  VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+target_link_libraries(everyshape_shared PRIVATE library_dependencies)
 
 file(GLOB program_sources CONFIGURE_DEPENDS cli/*.c)
 add_executable(everyshape ${program_sources})
@@ -57,9 +65,7 @@ target_link_libraries(elementwise_strides PRIVATE everyshape_library)
 add_executable(prover_bench bench/prover/ours.c)
 target_link_libraries(prover_bench PRIVATE everyshape_library PkgConfig::JANSSON)
 
-include(GNUInstallDirs)
-install(TARGETS everyshape everyshape_library)
-install(DIRECTORY include/everyshape TYPE INCLUDE)
+add_subdirectory(packaging)
 
 if(EVERYSHAPE_PYTHON)
   add_subdirectory(python)

@@ -3,9 +3,10 @@ CONFIGURE = cmake -G Ninja --log-level=WARNING
 WITH_PYTHON = -DEVERYSHAPE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/build-venv/bin/python
 WITH_TESTS = -DEVERYSHAPE_TESTS=ON $(WITH_PYTHON)
 IN_TREE = PYTHONPATH=build/python:tests/support build-venv/bin/python
+PREFIX = /usr/local
 CTEST = ctest --output-on-failure --parallel $(shell nproc)
 
-.PHONY: build demo onnx-tools sanitize coverage fuzz lint format clean
+.PHONY: build demo install onnx-tools sanitize coverage fuzz lint format clean
 .PHONY: test test-peers test-published test-threads test-allocations
 .PHONY: bench bench-regions bench-explore bench-prover bench-onnx bench-scale bench-opt
 
@@ -19,6 +20,10 @@ demo: build
 	build/everyshape check examples/blur.c; test $$? = 1
 	build/everyshape check examples/unet.onnx --at height=496,width=336
 	build/everyshape opt examples/matmul.c --explain -o build/matmul_fast.c
+
+install: build
+	@cmake --install build --prefix '$(PREFIX)'
+	@if [ -z '$(DESTDIR)' ] && [ -w /etc/ld.so.cache ]; then /sbin/ldconfig; fi
 
 test:
 	@tools/setup.sh build python test

@@ -19,4 +19,8 @@ endif()
 target_link_libraries(PkgConfig::ISL INTERFACE PkgConfig::GMP)
 
 find_package(Threads REQUIRED)
+add_library(library_dependencies INTERFACE)
+target_link_libraries(library_dependencies INTERFACE
+  PkgConfig::ISL Threads::Threads m ${CMAKE_DL_LIBS})
+
 include(${CMAKE_CURRENT_LIST_DIR}/libclang.cmake)
