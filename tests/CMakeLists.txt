@@ -33,6 +33,7 @@ foreach(script ${scripts})
 endforeach()
 
 add_subdirectory(differential)
+add_subdirectory(fuzz)
 add_subdirectory(regions)
 
 if(EVERYSHAPE_PYTHON)

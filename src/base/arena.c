@@ -8,7 +8,15 @@
 
 #include "base/context.h"
 
-#ifdef __SANITIZE_ADDRESS__
+#if defined(__SANITIZE_ADDRESS__)
+#define IS_SANITIZED 1
+#elif defined(__has_feature)
+#define IS_SANITIZED __has_feature(address_sanitizer)
+#else
+#define IS_SANITIZED 0
+#endif
+
+#if IS_SANITIZED
 #include <sanitizer/asan_interface.h>
 enum { GAP = 16 }; /* Poisoned bytes after each block, so that the sanitizer sees overruns. */
 #else
@@ -116,7 +124,7 @@ void *es_grow(es_arena *arena, const void *items, size_t *capacity, size_t size)
 }
 
 void es_arena_restore(es_arena *arena, es_arena_mark mark) {
-#ifdef __SANITIZE_ADDRESS__
+#if IS_SANITIZED
   es_chunk *chunk = mark.chunk ? mark.chunk : arena->first;
   for (size_t from = mark.used; arena->current; chunk = chunk->next, from = 0) {
     bool last = chunk == arena->current;
