@@ -1,4 +1,7 @@
-pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+pkg_check_modules(CMOCKA QUIET IMPORTED_TARGET cmocka)
+if(NOT CMOCKA_FOUND)
+  es_missing(cmocka libcmocka-dev)
+endif()
 
 add_library(test_support support/support.c support/bodies.c support/random_terms.c)
 target_include_directories(test_support PUBLIC support ${PROJECT_SOURCE_DIR}/src)
@@ -33,6 +36,7 @@ foreach(script ${scripts})
 endforeach()
 
 add_subdirectory(differential)
+add_subdirectory(docs)
 add_subdirectory(fuzz)
 add_subdirectory(regions)
 

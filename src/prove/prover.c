@@ -5,6 +5,7 @@
 #include "prove/ledger.h"
 #include "prove/question.h"
 #include "prove/satisfy.h"
+#include "prove/z3.h"
 
 enum { FEW_FACTS = 24 };
 
@@ -42,14 +43,15 @@ static bool holds_with_new_values(const es_ledger *ledger, es_expr fact, es_mode
   *point = es_ledger_point(ledger, (es_exprs){&fact, 1});
   if (es_evaluate(cx, fact, point).bits) return true;
   es_rewriter fixing = es_rewriter_new(cx);
-  for (const es_binding *b = point->at; b < point->at + point->count; b++)
-    if (es_ledger_mentions(ledger, b->variable))
-      es_rewriter_replace(&fixing, b->variable, es_const_int(cx, b->value));
+  for (size_t i = 0; i < point->count; i++)
+    if (es_ledger_mentions(ledger, point->at[i].variable))
+      es_rewriter_replace(&fixing, point->at[i].variable, es_const_int(cx, point->at[i].value));
   es_expr rest = es_rewrite(&fixing, fact);
   es_model found = {0};
   if (es_satisfy(cx, (es_exprs){&rest, 1}, ES_QUICK, &found) != ES_POSSIBLE) return false;
-  for (es_binding *b = point->at; b < point->at + point->count; b++)
-    if (!es_ledger_mentions(ledger, b->variable)) b->value = es_model_value(&found, b->variable);
+  for (size_t i = 0; i < point->count; i++)
+    if (!es_ledger_mentions(ledger, point->at[i].variable))
+      point->at[i].value = es_model_value(&found, point->at[i].variable);
   return true;
 }
 
@@ -121,7 +123,7 @@ static es_answer decide(es_prover *prover, es_question question) {
   es_ledger *ledger = &prover->ledger;
   es_ctx *cx = ledger->cx;
   if (prover->satisfied < ledger->entries.count)
-    return (es_answer){.reason = "no values were found that satisfy the assumptions"};
+    return (es_answer){.reason = es_z3_note_absence(cx, "no values were found that satisfy the assumptions")};
   es_exprs terms = es_terms_of_question(cx, &question);
   es_exprs facts = es_ledger_gather(ledger, terms, ES_ALL_USERS, FEW_FACTS);
   if (facts.count > FEW_FACTS) {

@@ -86,7 +86,8 @@ static void require_non_negative(es_range *r, es_wide slope, es_wide offset) {
 static bool solve_range(es_sampler *sampler, es_stage *stage, es_range *r) {
   for (es_wide x = 0; x <= 1; x++) {
     if (!set(sampler, stage, x)) return false;
-    for (test *t = stage->tests.at; t < stage->tests.at + stage->tests.count; t++) {
+    for (size_t k = 0; k < stage->tests.count; k++) {
+      test *t = &stage->tests.at[k];
       if (!t->affine) continue;
       const es_step *step = &sampler->tape->steps[t->slot];
       es_wide value = sampler->values[step->operands[0].slot];
