@@ -1,10 +1,9 @@
 /* A callee's body stands in for the call, with variables of its own for each call. */
+#include "base/limits.h"
 #include "cfront/calls.h"
 #include "cfront/openmp.h"
 #include "cfront/project.h"
 #include "ir/flow.h"
-
-enum { MAX_STATEMENTS = 20000 };
 
 static void note_other_file(es_lowering *l, const es_unit *unit) {
   es_c_function *origin = l->whole->origin;
@@ -62,7 +61,8 @@ static const char *objection_to(const es_c_call *c, const es_lowering *callee) {
                    : !es_c_are_alike(c->l->unit, given, taken))
       return "is declared here with other types than it is defined with";
   }
-  return c->l->program->stmt_count > MAX_STATEMENTS ? "makes the function too large" : NULL;
+  return c->l->program->stmt_count > ES_MAX_INLINED_STATEMENTS ? "makes the function too large"
+                                                               : NULL;
 }
 
 /* What an argument is, before any parameter has been declared. */

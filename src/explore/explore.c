@@ -1,11 +1,11 @@
 /* The loop over paths, and its budget. */
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "explore/explorer.h"
 
 enum {
-  MAX_PATHS = 10000000,
   /* Once no proof is expected, the search for a failure goes on for this long. */
   PATIENT_PATHS = 1000,
   PATIENT_STEPS = 2000000,
@@ -101,7 +101,7 @@ static void run_next(es_explorer *x) {
 /* NULL while there is budget left. */
 static const char *why_spent(const es_explorer *x) {
   if (es_out_of_time(x->cx)) return "the time limit was reached";
-  if (x->counts.paths >= (x->job->max_paths ? x->job->max_paths : MAX_PATHS) ||
+  if (x->counts.paths >= (x->job->max_paths ? x->job->max_paths : ES_MAX_PATHS) ||
       (x->last_path && (x->counts.paths >= x->last_path || steps_of(x) >= x->last_step)))
     return "the budget of paths was spent";
   return NULL;

@@ -2,15 +2,14 @@
  * the other answer on the agenda. */
 #include <stdio.h>
 
+#include "base/limits.h"
 #include "explore/explorer.h"
 #include "sym/bits.h"
 
 enum {
-  MAX_CALLS = 1 << 22,
   SUSPECT_FORKS = 256,
   SUSPECT_VALUES = 8,
-  STEPS_PER_VALUE = 50,  /* The value is likely the length of a loop. */
-  MOST_VALUES = 1 << 16, /* A wider range is as good as endless. */
+  STEPS_PER_VALUE = 50, /* The value is likely the length of a loop. */
 };
 
 es_ctx *es_explorer_ctx(const es_explorer *x) { return x->cx; }
@@ -21,7 +20,7 @@ static bool is_new(es_explorer *x, uint64_t asked) {
   at->trace = es_hash_mix(at->trace, asked);
   if (++at->calls == x->known.calls && at->trace != x->known.trace)
     es_give_up(x, "the same inputs led to different comparisons");
-  if (at->calls == MAX_CALLS) es_give_up(x, "a run did not end");
+  if (at->calls == ES_MAX_CALLS_OF_A_RUN) es_give_up(x, "a run did not end");
   return at->calls > x->known.calls && !es_run_is_over(x);
 }
 
@@ -81,7 +80,7 @@ static bool has_few_values(es_explorer *x, es_expr e) {
   es_bounds bounds = es_expr_bounds(cx, es_all(cx, es_trail_conditions(&x->trail)), e);
   es_arena_restore(&cx->scratch, mark);
   return bounds.lowest && bounds.highest &&
-         es_wide_of(cx, es_sub(cx, bounds.highest, bounds.lowest)) <= MOST_VALUES;
+         es_wide_of(cx, es_sub(cx, bounds.highest, bounds.lowest)) <= ES_MAX_FIXED_VALUES;
 }
 
 /* Comparing k * (a if c else b) + m with a constant may not give a comparison. */
@@ -156,8 +155,9 @@ void es_declare(es_explorer *x, es_expr variable, es_expr lowest, es_expr highes
 
 size_t es_pick(es_explorer *x, size_t count) {
   es_ctx *cx = x->cx;
-  if (!count || count > MOST_VALUES)
-    es_fail(cx, ES_BAD_INPUT, "a choice has from 1 to %d options, not %zu", MOST_VALUES, count);
+  if (!count || count > ES_MAX_FIXED_VALUES)
+    es_fail(cx, ES_BAD_INPUT, "a choice has from 1 to %d options, not %zu", ES_MAX_FIXED_VALUES,
+            count);
   if (count == 1) return 0;
   char name[32];
   snprintf(name, sizeof name, "pick#%zu", x->picks++);

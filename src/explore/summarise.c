@@ -1,9 +1,10 @@
 /* Folds the paths of a rule into one formula for each of its results. */
+#include "base/limits.h"
 #include "explore/explorer.h"
 #include "simplify/setting.h"
 #include "simplify/simplify.h"
 
-enum { MAX_PATHS = 4000, MAX_CANDIDATES = 8 };
+enum { MAX_CANDIDATES = 8 };
 
 typedef struct {
   es_expr condition;
@@ -129,7 +130,8 @@ es_expr es_summarise(es_ctx *cx, es_expr given, es_rule rule, void *data, es_exp
   for (size_t i = 0; i < count; i++) results[i] = ES_INVALID;
   if (!es_expect_condition(cx, given)) return ES_INVALID;
   summary s = {cx, given, rule, data, count, {cx}};
-  es_explored explored = es_explore(cx, &(es_exploration){run_rule, &s, .max_paths = MAX_PATHS});
+  es_explored explored =
+      es_explore(cx, &(es_exploration){run_rule, &s, .max_paths = ES_MAX_SUMMARY_PATHS});
   if (explored.verdict != ES_PROVED)
     es_fail(cx, ES_TOO_LARGE, "the rule has no formula: %s", explored.reason);
   if (!s.is_admitted) es_fail(cx, ES_BAD_INPUT, "the assumptions contradict each other");

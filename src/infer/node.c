@@ -2,10 +2,11 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/limits.h"
 #include "infer/signature.h"
 #include "simplify/length.h"
 
-enum { MAX_NODES_RUN = 1 << 20, SHALLOW = 12, MAX_DIM_LENGTH = 20000 };
+enum { SHALLOW = 12, MAX_DIM_LENGTH = 20000 };
 
 static const es_operator *operator_of(const es_walk *w, const es_onnx_node *node) {
   char qualified[80];
@@ -147,7 +148,7 @@ void es_run_node(es_walk *w, es_frame *frame, const es_onnx_node *node, es_value
   }
   w->spare.shape.rank = 0;
   const char *unknown = NULL;
-  if (++w->nodes_run > MAX_NODES_RUN && w->depth > 1)
+  if (++w->nodes_run > ES_MAX_EXPANDED_NODES && w->depth > 1)
     es_abandon(&s, "its graph is run too many times");
   else
     unknown = infer(&s);

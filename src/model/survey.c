@@ -1,9 +1,10 @@
 #include "model/survey.h"
 
+#include "base/limits.h"
 #include "operators/table.h"
 #include "prove/shrink.h"
 
-enum { MAX_CASES = 64, NEWEST_OPSET = 29 };
+enum { NEWEST_OPSET = 29 };
 
 static es_expr at_point(es_ctx *cx, es_expr e, const es_model *point) {
   return point ? es_const_int(cx, es_evaluate(cx, e, point)) : e;
@@ -95,9 +96,9 @@ bool es_make_survey(const es_onnx *model, const es_onnx_options *options, es_sur
   ES_PUSH(&cx->keep, waiting, es_bool(cx, true));
   while (waiting.count && !es_failed(cx)) {
     es_expr condition = waiting.at[--waiting.count];
-    es_case c =
-        walk_case(survey, condition, NULL,
-                  survey->cases.count + waiting.count + 2 <= MAX_CASES && !es_out_of_time(cx));
+    es_case c = walk_case(survey, condition, NULL,
+                          survey->cases.count + waiting.count + 2 <= ES_MAX_MODEL_CASES &&
+                              !es_out_of_time(cx));
     if (es_failed(cx)) break;
     if (!c.walk->fork) add_case(survey, c);
     for (int side = 0; c.walk->fork && side < 2; side++)

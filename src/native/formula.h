@@ -2,11 +2,11 @@
 #ifndef ES_NATIVE_FORMULA_H
 #define ES_NATIVE_FORMULA_H
 
+#include "base/limits.h"
 #include "ir/contract.h"
 
 /* A set of parameters, by position. */
 typedef es_uwide es_native_set;
-enum { ES_MAX_NATIVE_PARAMETERS = 128 };
 
 static inline es_native_set es_native_only(size_t position) { return (es_native_set)1 << position; }
 

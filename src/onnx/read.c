@@ -13,7 +13,25 @@ typedef struct {
   es_arena *keep;
   const unsigned char *released; /* The pages before this have been given back. */
   int depth;
+  size_t nodes, parts;
 } reader;
+
+/* These count what is about to be read. They are false, and a failure, past the limit. */
+static bool count_up_to(reader *r, size_t *count, size_t more, int limit, const char *what) {
+  *count += more;
+  if (*count > (size_t)limit)
+    es_fail(r->file->cx, ES_TOO_LARGE, "%s has more than %d %s", r->file->name, limit, what);
+  return !es_failed(r->file->cx);
+}
+
+static bool count_nodes(reader *r, size_t more) {
+  return count_up_to(r, &r->nodes, more, ES_MAX_MODEL_NODES, "nodes");
+}
+
+static bool count_parts(reader *r, size_t more) {
+  return count_up_to(r, &r->parts, more, ES_MAX_MODEL_PARTS,
+                     "tensors, operands, attributes and dimensions");
+}
 
 static es_bytes message_of(reader *r, const es_field *f) {
   return es_expect_wire_type(r->file, f, ES_DELIMITED) ? f->payload : (es_bytes){0};
@@ -65,13 +83,14 @@ static field_counts count_fields(reader *r, const es_field *outer) {
 
 #define RESERVE(r, vector, room)                                                           \
   do {                                                                                     \
-    if ((vector).at || !(room)) break;                                                     \
+    if ((vector).at || !(room) || es_failed((r)->file->cx)) break;                         \
     (vector).at = (__typeof__((vector).at))es_alloc((r)->keep, room, sizeof *(vector).at); \
     (vector).capacity = (vector).at ? (room) : 0;                                          \
   } while (0)
 
 static es_onnx_tensor read_tensor(reader *r, const es_field *outer) {
   es_onnx_tensor tensor = {"", .message = outer->payload};
+  count_parts(r, 1);
   FOR_EACH_FIELD(f, r, outer) {
     if (f.number == TENSOR_DIMS) add_integers(r, &f, &tensor.dims);
     if (f.number == TENSOR_TYPE) tensor.type = integer_of(r, &f);
@@ -89,6 +108,7 @@ static es_onnx_tensor read_tensor(reader *r, const es_field *outer) {
 static es_onnx_tensor read_sparse_tensor(reader *r, const es_field *outer) {
   es_onnx_tensor values = {""};
   es_int64s dims = {0};
+  count_parts(r, 1);
   FOR_EACH_FIELD(f, r, outer) {
     if (f.number == SPARSE_VALUES) values = read_tensor(r, &f);
     if (f.number == SPARSE_DIMS) add_integers(r, &f, &dims);
@@ -108,7 +128,7 @@ static es_onnx_dim read_dim(reader *r, const es_field *outer) {
 static void read_shape(reader *r, const es_field *outer, es_onnx_info *info) {
   info->has_shape = true;
   FOR_EACH_FIELD(f, r, outer) {
-    if (f.number == SHAPE_DIM) ES_PUSH(r->keep, info->dims, read_dim(r, &f));
+    if (f.number == SHAPE_DIM && count_parts(r, 1)) ES_PUSH(r->keep, info->dims, read_dim(r, &f));
   }
 }
 
@@ -138,6 +158,7 @@ static void read_type(reader *r, const es_field *outer, es_onnx_info *info) {
 
 static es_onnx_info read_info(reader *r, const es_field *outer) {
   es_onnx_info info = {""};
+  count_parts(r, 1);
   FOR_EACH_FIELD(f, r, outer) {
     if (f.number == INFO_NAME) info.name = text_of(r, &f);
     if (f.number == INFO_TYPE) read_type(r, &f, &info);
@@ -185,6 +206,7 @@ static es_onnx_attribute read_attribute(reader *r, const es_field *outer) {
 static es_onnx_node read_node(reader *r, const es_field *outer) {
   es_onnx_node node = {"", "", "", ""};
   field_counts counts = count_fields(r, outer);
+  count_parts(r, counts.of[NODE_INPUT] + counts.of[NODE_OUTPUT] + counts.of[NODE_ATTRIBUTE]);
   RESERVE(r, node.inputs, counts.of[NODE_INPUT]);
   RESERVE(r, node.outputs, counts.of[NODE_OUTPUT]);
   RESERVE(r, node.attributes, counts.of[NODE_ATTRIBUTE]);
@@ -210,6 +232,7 @@ static void read_graph(reader *r, const es_field *outer, es_onnx_graph *graph) {
     es_fail(r->file->cx, ES_TOO_LARGE, "%s nests graphs more than %d deep", r->file->name,
             ES_MAX_GRAPH_NESTING);
   field_counts counts = count_fields(r, outer);
+  count_nodes(r, counts.of[GRAPH_NODE]);
   RESERVE(r, graph->nodes, counts.of[GRAPH_NODE]);
   FOR_EACH_FIELD(f, r, outer) {
     switch (f.number) {
@@ -248,7 +271,9 @@ static void read_function(reader *r, const es_field *outer) {
   es_onnx_node call = {"", "", "", ""};
   if (!function) return;
   es_onnx_graph *body = &function->body;
+  count_parts(r, 1);
   FOR_EACH_FIELD(f, r, outer) {
+    (f.number == FUNCTION_NODE ? count_nodes : count_parts)(r, 1);
     switch (f.number) {
     case FUNCTION_NAME: call.op = text_of(r, &f); break;
     case FUNCTION_DOMAIN: call.domain = domain_of(r, &f); break;
@@ -285,6 +310,8 @@ static es_onnx *read_model(es_wire_file file) {
   if (es_size_of(file.bytes) >= sizeof pointer &&
       !memcmp(file.bytes.start, pointer, sizeof pointer - 1))
     es_wire_fail(r.file, file.bytes.start, "it is a Git LFS pointer; run `git lfs pull`");
+  if (es_size_of(file.bytes) > (uint64_t)ES_MAX_MODEL_MEBIBYTES << 20)
+    es_fail(cx, ES_TOO_LARGE, "%s is larger than %d MiB", file.name, ES_MAX_MODEL_MEBIBYTES);
   bool has_graph = false, has_opsets = false;
   for (es_field f; es_next_field(r.file, &file.bytes, &f);) {
     has_graph |= f.number == MODEL_GRAPH;

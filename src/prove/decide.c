@@ -57,8 +57,9 @@ static void give_witness(es_ctx *cx, const es_question *question, es_exprs admit
 }
 
 static const char *why_undecided(es_ctx *cx) {
-  return es_out_of_time(cx) ? "the time limit was reached"
-                            : es_z3_note_absence(cx, "neither a proof nor a counterexample was found");
+  return es_out_of_time(cx)
+             ? "the time limit was reached"
+             : es_z3_note_absence(cx, "neither a proof nor a counterexample was found");
 }
 
 /* Why "always" or "never" cannot be said although the claim has one value wherever it has any. */
@@ -66,7 +67,9 @@ static const char *why_undefined(es_ctx *cx, es_expr given, es_expr defined) {
   if (es_is_true(defined)) return NULL;
   es_verdict verdict = es_prove(cx, given, defined);
   if (verdict == ES_PROVED) return NULL;
-  return verdict == ES_REFUTED ? "a divisor can be 0" : es_z3_note_absence(cx, "a divisor was not proved to differ from 0");
+  return verdict == ES_REFUTED
+             ? "a divisor can be 0"
+             : es_z3_note_absence(cx, "a divisor was not proved to differ from 0");
 }
 
 /* The search for a point at which the claim has one of its values. */
@@ -119,13 +122,16 @@ static es_answer decide(es_ctx *cx, const es_question *question, es_expr defined
                 ? ES_POSSIBLE
                 : es_satisfy(cx, q.admitted, ES_EXHAUSTIVE, NULL);
     if (holds == ES_IMPOSSIBLE) es_fail(cx, ES_BAD_INPUT, "the assumptions contradict each other");
-    if (holds == ES_MAYBE) answer.reason = es_z3_note_absence(cx, "no values were found that satisfy the assumptions");
+    if (holds == ES_MAYBE)
+      answer.reason = es_z3_note_absence(cx, "no values were found that satisfy the assumptions");
   }
   if (fails == ES_POSSIBLE && holds == ES_IMPOSSIBLE)
     answer.reason = why_undefined(cx, question->given, defined);
   if (holds == ES_MAYBE && !answer.reason)
-    answer.reason = answer.has_witness ? es_z3_note_absence(cx, "the claim can fail; whether it can hold was not decided")
-                                       : why_undecided(cx);
+    answer.reason =
+        answer.has_witness
+            ? es_z3_note_absence(cx, "the claim can fail; whether it can hold was not decided")
+            : why_undecided(cx);
   if (!answer.reason)
     answer.truth = fails == ES_IMPOSSIBLE ? ES_ALWAYS
                    : holds == ES_POSSIBLE ? ES_SOMETIMES

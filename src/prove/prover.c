@@ -123,7 +123,8 @@ static es_answer decide(es_prover *prover, es_question question) {
   es_ledger *ledger = &prover->ledger;
   es_ctx *cx = ledger->cx;
   if (prover->satisfied < ledger->entries.count)
-    return (es_answer){.reason = es_z3_note_absence(cx, "no values were found that satisfy the assumptions")};
+    return (es_answer){
+        .reason = es_z3_note_absence(cx, "no values were found that satisfy the assumptions")};
   es_exprs terms = es_terms_of_question(cx, &question);
   es_exprs facts = es_ledger_gather(ledger, terms, ES_ALL_USERS, FEW_FACTS);
   if (facts.count > FEW_FACTS) {

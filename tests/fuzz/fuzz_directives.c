@@ -49,7 +49,8 @@ static void try_source(const char *name, const char *lines, bool as_option) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   es_ctx *cx = limited_context();
   const es_source *source = es_source_from_text(cx, "input.c", (const char *)data, size);
-  es_find_silencers(&cx->keep, source); /* The scanner of C's comments gets the bytes as they are. */
+  es_find_silencers(&cx->keep,
+                    source); /* The scanner of C's comments gets the bytes as they are. */
   if (*source->text == ' ') {
     try_source("input.c", source->text, false);
   } else {
