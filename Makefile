@@ -6,8 +6,8 @@ IN_TREE = PYTHONPATH=build/python:tests/support build-venv/bin/python
 PREFIX = /usr/local
 CTEST = ctest --output-on-failure --parallel $(shell nproc)
 
-.PHONY: build demo install onnx-tools sanitize coverage fuzz lint format clean
-.PHONY: test test-peers test-published test-threads test-allocations
+.PHONY: build demo install deb onnx-tools sanitize coverage fuzz lint format clean
+.PHONY: test test-install test-peers test-published test-threads test-allocations
 .PHONY: bench bench-regions bench-explore bench-prover bench-onnx bench-scale bench-opt
 
 build:
@@ -25,12 +25,21 @@ install: build
 	@cmake --install build --prefix '$(PREFIX)'
 	@if [ -z '$(DESTDIR)' ] && [ -w /etc/ld.so.cache ]; then /sbin/ldconfig; fi
 
+deb: build
+	@tools/setup.sh deb
+	@cd build && cpack
+
 test:
 	@tools/setup.sh build python test
 	@tools/venv.sh test
 	@$(CONFIGURE) -B build $(WITH_TESTS)
 	@cmake --build build
 	@$(CTEST) --test-dir build
+
+test-install:
+	@tools/setup.sh build python deb install
+	@tools/venv.sh test
+	@PYTHONDONTWRITEBYTECODE=1 build-venv/bin/python -m pytest tests/install $(ARGS)
 
 test-peers: onnx-tools
 	@tools/peers.sh

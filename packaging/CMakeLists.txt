@@ -1,38 +1,33 @@
-# What `cmake --install` gives. A wheel takes its files from python/CMakeLists.txt instead.
-if(SKBUILD)
-  return()
-endif()
+# What is installed. A wheel has the component `command`, and the extension of python/.
 include(GNUInstallDirs)
-include(CMakePackageConfigHelpers)
 
-add_dependencies(everyshape everyshape_shared) # To build the command is enough for installing.
+if(SKBUILD)
+  set(bin ${SKBUILD_SCRIPTS_DIR})
+  set(share ${SKBUILD_DATA_DIR}/share)
+  set(man ${share}/man)
+else()
+  set(bin ${CMAKE_INSTALL_BINDIR})
+  set(share ${CMAKE_INSTALL_DATADIR})
+  set(man ${CMAKE_INSTALL_MANDIR})
+endif()
 
-# Plain flags, so that no user of the shared library needs the packages of these.
-set(static_flags ${ISL_LDFLAGS} ${GMP_LDFLAGS} -lm -l${CMAKE_DL_LIBS} -pthread)
-list(TRANSFORM CMAKE_C_IMPLICIT_LINK_DIRECTORIES PREPEND -L OUTPUT_VARIABLE usual_folders)
-list(REMOVE_ITEM static_flags -l ${usual_folders})
-list(REMOVE_DUPLICATES static_flags)
-foreach(flag ${static_flags})
-  set_property(TARGET everyshape_library APPEND
-               PROPERTY INTERFACE_LINK_LIBRARIES $<INSTALL_INTERFACE:${flag}>)
-endforeach()
+configure_file(everyshape.1.in everyshape.1 @ONLY)
+install(TARGETS everyshape DESTINATION ${bin} COMPONENT command)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/everyshape.1 DESTINATION ${man}/man1 COMPONENT command)
+install(FILES completion.bash RENAME everyshape
+        DESTINATION ${share}/bash-completion/completions COMPONENT command)
+install(FILES completion.zsh RENAME _everyshape
+        DESTINATION ${share}/zsh/site-functions COMPONENT command)
+install(FILES completion.fish RENAME everyshape.fish
+        DESTINATION ${share}/fish/vendor_completions.d COMPONENT command)
+install(FILES ../README.md ../LICENSE DESTINATION ${share}/doc/everyshape COMPONENT command)
+install(DIRECTORY ../docs ../examples DESTINATION ${share}/doc/everyshape COMPONENT command
+        PATTERN __pycache__ EXCLUDE)
 
-set_target_properties(everyshape_shared PROPERTIES EXPORT_NAME everyshape)
-set_target_properties(everyshape_library PROPERTIES EXPORT_NAME static)
-install(TARGETS everyshape)
-install(TARGETS everyshape_shared everyshape_library EXPORT libraries
-        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/include/everyshape TYPE INCLUDE)
-
-set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/everyshape)
-write_basic_package_version_file(everyshape-config-version.cmake COMPATIBILITY SameMinorVersion)
-install(EXPORT libraries NAMESPACE everyshape:: FILE everyshape-targets.cmake
-        DESTINATION ${package_folder})
-install(FILES everyshape-config.cmake ${CMAKE_CURRENT_BINARY_DIR}/everyshape-config-version.cmake
-        DESTINATION ${package_folder})
-
-file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-list(JOIN static_flags " " static_flags)
-configure_file(everyshape.pc.in everyshape.pc @ONLY)
-install(FILES ${CMAKE_CURRENT_BINARY_DIR}/everyshape.pc
-        DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+if(NOT SKBUILD)
+  add_dependencies(everyshape everyshape_shared) # To build the command is enough for installing.
+  include(libraries.cmake)
+  if(PROJECT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+    include(debian.cmake)
+  endif()
+endif()

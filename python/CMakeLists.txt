@@ -1,6 +1,9 @@
 # The extension everyshape._core, on CPython's limited API. Outside a wheel's build, the package is
 # put together in python/ under the build folder.
-find_package(Python 3.10 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(Python 3.10 QUIET COMPONENTS Interpreter Development.Module)
+if(NOT Python_FOUND)
+  es_missing("Python 3.10 or newer, with its headers" python3-dev)
+endif()
 
 file(GLOB binding_sources CONFIGURE_DEPENDS binding/*.c)
 add_library(python_core MODULE ${binding_sources})
@@ -13,7 +16,6 @@ target_link_options(python_core PRIVATE $<$<PLATFORM_ID:Linux>:LINKER:--exclude-
 
 if(SKBUILD)
   install(TARGETS python_core DESTINATION everyshape COMPONENT python)
-  install(TARGETS everyshape DESTINATION ${SKBUILD_SCRIPTS_DIR} COMPONENT python)
 else()
   file(GLOB package_files CONFIGURE_DEPENDS everyshape/*.py)
   file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/everyshape)

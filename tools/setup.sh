@@ -9,6 +9,8 @@ packages_of() {
                 libclang-common-19-dev libisl-dev libgmp-dev libjansson-dev z3 ;;
     python) echo python3-dev python3-venv ;;
     test) echo libcmocka-dev ;;
+    deb) echo dpkg-dev file ;;
+    install) echo git man-db zsh fish ;;
     clang) echo clang-19 libclang-rt-19-dev ;;
     lint) echo clang-format-19 clang-tidy-19 ;;
     bench) echo libjemalloc2 ;;
