@@ -2,6 +2,7 @@
 #ifndef ES_CFRONT_CFRONT_H
 #define ES_CFRONT_CFRONT_H
 
+#include "ir/comments.h"
 #include "ir/options.h"
 
 typedef struct {
@@ -40,6 +41,7 @@ typedef struct es_c_function {
   ES_VECTOR(es_c_call_check) call_checks;
   ES_VECTOR(es_project_file) other_files; /* Those that define its callees. */
   ES_VECTOR(const char *) bodiless;       /* The callees that it knows only by their contracts. */
+  es_silencers silencers;                 /* Of all the files that were read. */
   bool uses_vectors;
   /* If it has a reason: what the function does that the IR, though sound for checks, leaves out. */
   es_doubt omission;

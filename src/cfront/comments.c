@@ -1,156 +1,142 @@
-/* Finding the directives in a file's comments, and the code that each stands above. */
 #include "cfront/comments.h"
 
-#include <ctype.h>
-#include <string.h>
-
-#include "base/text.h"
-#include "cfront/unit.h"
-
-static const char marker[] = "everyshape:", ignore[] = "ignore";
+#include "base/scan.h"
+#include "cfront/parse.h"
+#include "cfront/project.h"
 
 typedef struct {
-  es_arena *arena;
+  size_t start, end;
+} byte_range;
+
+typedef struct {
+  es_unit *unit;
+  CXTranslationUnit preprocessed; /* Made when it is first needed. */
+
   es_c_file *file;
-  const char *text, *line_start;
-  uint32_t line;
-  size_t open, started; /* The first directives that lack the end, and the start, of their code. */
-  es_silencers silencers;
-  size_t placed;      /* The first silencer that lacks its line. */
-  uint32_t code_line; /* The last line that had code. */
-} scanner;
+  bool knows_skipped;
+  ES_VECTOR(byte_range) skipped;
+  ES_VECTOR(size_t) names; /* Where the file names the functions that it declares. */
+} attacher;
 
-static const char *end_of_line(const char *at) { return at + strcspn(at, "\r\n"); }
-static bool starts(const char *at, const char *text) {
-  return strncmp(at, text, strlen(text)) == 0;
+static size_t offset_of(const es_clang *clang, CXSourceLocation location, CXFile *file) {
+  unsigned offset = 0;
+  clang->getFileLocation(location, file, NULL, NULL, &offset);
+  return offset;
 }
 
-static void count_lines(scanner *s, const char *from, const char *to) {
-  for (; from < to; from++) {
-    if (*from != '\n' && (*from != '\r' || from[1] == '\n')) continue;
-    s->line++;
-    s->line_start = from + 1;
+static void find_skipped(attacher *a) {
+  const es_clang *clang = a->unit->clang;
+  a->knows_skipped = true;
+  if (!a->preprocessed) a->preprocessed = es_unit_preprocessed(a->unit);
+  if (!a->preprocessed) return;
+  CXSourceRangeList *list = clang->getSkippedRanges(
+      a->preprocessed, clang->getFile(a->preprocessed, a->file->source->name));
+  for (unsigned i = 0; i < list->count; i++)
+    ES_PUSH(&a->unit->arena, a->skipped,
+            (byte_range){offset_of(clang, clang->getRangeStart(list->ranges[i]), NULL),
+                         offset_of(clang, clang->getRangeEnd(list->ranges[i]), NULL)});
+  clang->disposeSourceRangeList(list);
+}
+
+static bool is_skipped(attacher *a, size_t offset) {
+  if (!a->knows_skipped) find_skipped(a);
+  for (size_t i = 0; i < a->skipped.count; i++)
+    if (a->skipped.at[i].start <= offset && offset < a->skipped.at[i].end) return true;
+  return false;
+}
+
+/* A line of the preprocessor that may stand for code. */
+static bool may_be_meant(const char *word, const char *end) {
+  return es_starts_with(word, "include") ||
+         (es_starts_with(word, "define") && memchr(word, '{', (size_t)(end - word)));
+}
+
+/* The code after `from`, up to its first `;` or brace. It is empty if a directive at `from` may be
+ * meant for code that the preprocessor leaves out. */
+static byte_range head_after(attacher *a, size_t from) {
+  const char *text = a->file->source->text;
+  bool has_branched = false, has_passed_code = false;
+  size_t start = 0;
+  for (const char *at = es_skip_blanks(text + from), *next; *at; at = es_skip_blanks(next)) {
+    size_t offset = (size_t)(at - text);
+    bool is_live = !has_branched || !is_skipped(a, offset);
+    next = *at == '#' ? es_end_of_logical_line(at) : es_skip_token(at);
+    const char *word = *at == '#' ? at + 1 + strspn(at + 1, " \t") : "";
+    if (is_live && (strchr(";{}", *at) || may_be_meant(word, next)))
+      return (byte_range){start, start ? offset : 0};
+    if (is_live && !start && *at != '#') start = offset;
+    has_passed_code |= *at == ';' || *at == '}';
+    has_branched |= es_starts_with(word, "if") || *word == 'e';
+    if (has_branched && is_skipped(a, from - 1)) break;
+    if (has_passed_code && !start && es_starts_with(word, "endif") &&
+        !is_skipped(a, (size_t)(es_skip_line_break(next) - text)))
+      break;
+  }
+  return (byte_range){0};
+}
+
+static void find_names(attacher *a) {
+  const es_unit *unit = a->unit;
+  for (size_t i = 0; i < unit->top.count; i++) {
+    if (unit->top.at[i].kind != CXCursor_FunctionDecl) continue;
+    CXFile file = NULL;
+    size_t offset = offset_of(unit->clang, unit->clang->getCursorLocation(unit->top.at[i]), &file);
+    if (file && unit->clang->File_isEqual(file, a->file->handle))
+      ES_PUSH(&a->unit->arena, a->names, offset);
   }
 }
 
-/* A kind's name at `at`, which is empty if there is none. */
-static es_span word_at(const scanner *s, const char *at, const char *stop) {
-  const char *end = at;
-  while (end < stop && (isalnum((unsigned char)*end) || *end == '-' || *end == '_')) end++;
-  return (es_span){s->file->source, s->line, (uint32_t)(at - s->line_start) + 1,
-                   (uint32_t)(end - at)};
+static bool names_function(const attacher *a, byte_range head) {
+  for (size_t i = 0; i < a->names.count; i++)
+    if (head.start <= a->names.at[i] && a->names.at[i] < head.end) return true;
+  return false;
 }
 
-static bool is_word(const char *at, es_span span, const char *word) {
-  return span.length == strlen(word) && starts(at, word);
-}
-
-static void refuse_kind(const scanner *s, const char *at, es_span word) {
-  es_text kinds = {.arena = s->arena};
-  for (es_kind kind = 0; kind < ES_KIND_MALFORMED; kind++)
-    es_text_printf(&kinds, "%s%s", kind ? ", " : "", es_kind_name(kind));
-  if (word.length)
-    es_fail_at(s->arena->cx, ES_BAD_INPUT, word, "`%.*s` is not a kind; `ignore` takes one of %s",
-               (int)word.length, at, es_text_string(&kinds));
-  else
-    es_fail_at(s->arena->cx, ES_BAD_INPUT, word, "`ignore` needs a kind: one of %s",
-               es_text_string(&kinds));
-}
-
-/* Reads `KIND REASON`. The reason may stand in brackets, or after a colon or a dash. */
-static void read_silencer(scanner *s, const char *at, const char *stop) {
-  at += strspn(at, " \t");
-  es_span word = word_at(s, at, stop);
-  es_kind kind = 0;
-  while (kind < ES_KIND_MALFORMED && !is_word(at, word, es_kind_name(kind))) kind++;
-  if (kind == ES_KIND_MALFORMED) {
-    refuse_kind(s, at, word);
-    return;
-  }
-  at += word.length;
-  while (at < stop && strchr(" \t:-", *at)) at++;
-  while (at < stop && strchr(" \t", stop[-1])) stop--;
-  size_t brackets = at < stop && *at == '[' && stop[-1] == ']';
-  ES_PUSH(s->arena, s->silencers,
-          (es_silencer){kind, s->code_line == s->line ? s->line : 0, at + brackets,
-                        (size_t)(stop - at) - 2 * brackets});
-  if (s->code_line == s->line) s->placed = s->silencers.count;
-}
-
-static void read_directive(scanner *s, const char *text, const char *stop) {
-  const char *first = text + strspn(text, " \t");
-  es_span span = {s->file->source, s->line, (uint32_t)(text - s->line_start) + 1,
-                  (uint32_t)(stop - text)};
-  if (is_word(first, word_at(s, first, stop), ignore))
-    read_silencer(s, first + strlen(ignore), stop);
-  else
-    ES_PUSH(s->arena, s->file->directives,
-            (es_comment_directive){text, span, .offset = (size_t)(text - s->text)});
-}
-
-static void read_comment(scanner *s, const char *at, const char *end) {
-  while (at < end) {
-    const char *leader = at + strspn(at, " \t"), *text = leader + strspn(leader, "/*!");
-    text += strspn(text, " \t");
-    const char *stop = end_of_line(at) < end ? end_of_line(at) : end;
-    if (text < stop && starts(text, marker)) read_directive(s, text + strlen(marker), stop);
-    if (stop < end) count_lines(s, stop, stop + 1);
-    at = stop + 1;
-  }
-}
-
-static void end_heads(scanner *s, const char *at) {
-  for (; s->open < s->file->directives.count; s->open++) {
-    es_comment_directive *directive = &s->file->directives.at[s->open];
-    directive->code_end = s->open < s->started ? (size_t)(at - s->text) : 0;
-  }
-  s->started = s->open;
-}
-
-static const char *end_of_literal(const char *at) {
-  char quote = *at++;
-  for (; *at && *at != quote && *at != '\n'; at++) at += *at == '\\' && at[1];
-  return *at == quote ? at + 1 : at;
-}
-
-static const char *skip_comment(scanner *s, const char *at) {
-  const char *closer = at[1] == '*' ? strstr(at + 2, "*/") : NULL;
-  const char *end = at[1] == '/' ? end_of_line(at) : closer ? closer : at + strlen(at);
-  bool follows_code = s->line_start + strspn(s->line_start, " \t") < at;
-  size_t before = s->file->directives.count;
-  read_comment(s, at, end);
-  if (follows_code && s->file->directives.count > before) end_heads(s, at);
-  return closer ? closer + 2 : end;
-}
-
-static const char *skip_code(scanner *s, const char *at) {
-  if (*at == '#' && starts(at + 1 + strspn(at + 1, " \t"), "pragma")) return end_of_line(at);
-  s->code_line = s->line;
-  for (; s->placed < s->silencers.count; s->placed++) s->silencers.at[s->placed].line = s->line;
-  for (; s->started < s->file->directives.count; s->started++)
-    s->file->directives.at[s->started].code_start = (size_t)(at - s->text);
-  if (strchr(";{}#", *at)) end_heads(s, at);
-  return *at == '"' || *at == '\'' ? end_of_literal(at) : at + 1;
-}
-
-static es_silencers scan(es_arena *arena, es_c_file *file) {
-  const char *at = file->source->text;
-  if (!strstr(at, marker)) return (es_silencers){0};
-  scanner s = {arena, file, at, at, .line = 1};
-  while (*at) {
-    if (starts(at, "//") || starts(at, "/*")) {
-      at = skip_comment(&s, at);
-      continue;
+static void attach_in(attacher *a, es_c_file *file) {
+  es_unit *unit = a->unit;
+  es_comments comments = es_read_comments(&unit->arena, file->source);
+  *a = (attacher){unit, a->preprocessed, file};
+  for (size_t i = 0; i < comments.silencers.count; i++)
+    ES_PUSH(&unit->cx->keep, unit->project->silencers, comments.silencers.at[i]);
+  if (comments.lines.count) find_names(a);
+  size_t blank_until = 0; /* Directives with nothing between them share their head. */
+  byte_range head = {0};
+  for (size_t i = 0; i < comments.lines.count && !es_failed(unit->cx); i++) {
+    const es_directive_line *line = &comments.lines.at[i];
+    if (line->comment_end > blank_until) {
+      const char *text = file->source->text;
+      blank_until = (size_t)(es_skip_blanks(text + line->comment_end) - text);
+      head = head_after(a, line->comment_end);
     }
-    const char *next = strchr(" \t\r\n\f\v", *at) ? at + 1 : skip_code(&s, at);
-    count_lines(&s, at, next);
-    at = next;
+    if (!line->error && !line->follows_code && names_function(a, head))
+      ES_PUSH(&unit->arena, file->directives,
+              (es_comment_directive){es_text_string(&line->text), line->span,
+                                     .code_start = head.start, .code_end = head.end});
+    else if (!is_skipped(a, line->comment_end - 1))
+      es_fail_at(unit->cx, ES_BAD_INPUT, line->span, "%s",
+                 line->error
+                     ? line->error
+                     : "a directive must stand on a line of its own, directly above a function");
   }
-  return s.silencers;
 }
 
-void es_find_directives(es_arena *arena, es_c_file *file) { scan(arena, file); }
+/* The system's headers are large, and seldom have a directive. */
+static void open_header(CXFile header, CXSourceLocation *includers, unsigned count,
+                        CXClientData data) {
+  (void)includers;
+  (void)count;
+  es_unit *unit = data;
+  const es_clang *clang = unit->clang;
+  CXSourceLocation start = clang->getLocationForOffset(unit->tree, header, 0);
+  const char *text = clang->getFileContents(unit->tree, header, NULL);
+  if (text && (!clang->Location_isInSystemHeader(start) || strstr(text, "everyshape")))
+    es_unit_locate(unit, start);
+}
 
-es_silencers es_find_silencers(es_arena *arena, const es_source *source) {
-  return scan(arena, &(es_c_file){.source = source});
+void es_attach_directives(es_unit *unit) {
+  unit->clang->getInclusions(unit->tree, open_header, unit);
+  attacher a = {unit};
+  for (size_t i = 0; i < unit->files.count && !es_failed(unit->cx); i++)
+    attach_in(&a, unit->files.at[i]);
+  if (a.preprocessed) unit->clang->disposeTranslationUnit(a.preprocessed);
 }

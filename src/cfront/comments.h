@@ -1,20 +1,14 @@
-/* The comments of C that silence a finding: `// everyshape: ignore KIND REASON`. */
+/* Which declaration each directive of a C file belongs to. */
 #ifndef ES_CFRONT_COMMENTS_H
 #define ES_CFRONT_COMMENTS_H
 
-#include "base/context.h"
-#include "everyshape/findings.h"
+#include "ir/comments.h"
 
-typedef struct {
-  es_kind kind;
-  uint32_t line; /* The comment's own, if code stands before it; else that of the next code. */
-  const char *reason;
-  size_t reason_length;
-} es_silencer;
+struct es_unit;
 
-typedef ES_VECTOR(es_silencer) es_silencers;
-
-/* A kind that does not exist is ES_BAD_INPUT. */
-es_silencers es_find_silencers(es_arena *arena, const es_source *source);
+/* Fills in the directives of the main file and its headers, and adds their silencers to the
+ * project. One that cannot be read, or stands above no function, is ES_BAD_INPUT, unless the
+ * preprocessor passes over it. */
+void es_attach_directives(struct es_unit *unit);
 
 #endif

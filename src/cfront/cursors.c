@@ -28,7 +28,6 @@ static es_c_file *file_of(es_unit *unit, CXFile handle) {
   file->source = es_source_from_text(unit->cx, es_unit_text(unit, unit->clang->getFileName(handle)),
                                      text ? text : "", size);
   if (!file->source) return NULL;
-  es_find_directives(&unit->arena, file);
   ES_PUSH(&unit->arena, unit->files, file);
   return file;
 }

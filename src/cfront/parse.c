@@ -1,7 +1,9 @@
 /* Running clang on a file. */
-#include <string.h>
+#include "cfront/parse.h"
 
+#include "base/scan.h"
 #include "base/text.h"
+#include "cfront/comments.h"
 #include "cfront/openmp.h"
 
 #define STAND_INS "/everyshape-headers"
@@ -41,9 +43,9 @@ static CXTranslationUnit parse(es_unit *unit, const char *text, unsigned options
     /* With OpenMP on, libclang hides the loops; with warnings off or fatal, it hides the
      * directives. */
     const char *flag = unit->flags.at[i];
-    bool is_warning = strncmp(flag, "-W", 2) == 0 && strncmp(flag, "-Wp,", 4) != 0 &&
-                      strncmp(flag, "-Wno-", 5) != 0;
-    if (strncmp(flag, "-fopenmp", 8) != 0 && strcmp(flag, "-w") != 0 && !is_warning)
+    bool is_warning = es_starts_with(flag, "-W") && !es_starts_with(flag, "-Wp,") &&
+                      !es_starts_with(flag, "-Wno-");
+    if (!es_starts_with(flag, "-fopenmp") && strcmp(flag, "-w") != 0 && !is_warning)
       ES_PUSH(&unit->arena, args, flag);
   }
   for (size_t i = 0; i < ES_COUNT(last); i++) ES_PUSH(&unit->arena, args, last[i]);
@@ -120,7 +122,6 @@ bool es_unit_open(es_unit *unit) {
   if (!main_file) return false;
   *main_file =
       (es_c_file){unit->clang->getFile(unit->tree, unit->source->name), .source = unit->source};
-  es_find_directives(&unit->arena, main_file);
   ES_PUSH(&unit->arena, unit->files, main_file);
   unsigned count = unit->clang->getNumDiagnostics(unit->tree);
   for (unsigned i = 0; i < count && !es_failed(unit->cx); i++) {
@@ -129,6 +130,7 @@ bool es_unit_open(es_unit *unit) {
     unit->clang->disposeDiagnostic(diagnostic);
   }
   unit->top = es_unit_children(unit, unit->clang->getTranslationUnitCursor(unit->tree));
+  if (!es_failed(unit->cx)) es_attach_directives(unit);
   return !es_failed(unit->cx);
 }
 
@@ -187,21 +189,6 @@ bool es_unit_constant(es_unit *unit, const char *name, size_t offset, es_wide *v
   return is_known;
 }
 
-bool es_unit_is_disabled(es_unit *unit, size_t offset) {
-  const es_clang *clang = unit->clang;
-  CXTranslationUnit tree =
-      parse(unit, unit->text, CXTranslationUnit_DetailedPreprocessingRecord, false);
-  if (!tree) return false;
-  CXSourceRangeList *skipped =
-      clang->getSkippedRanges(tree, clang->getFile(tree, unit->source->name));
-  bool is_disabled = false;
-  for (unsigned i = 0; i < skipped->count; i++) {
-    unsigned start = 0, end = 0;
-    clang->getFileLocation(clang->getRangeStart(skipped->ranges[i]), NULL, NULL, NULL, &start);
-    clang->getFileLocation(clang->getRangeEnd(skipped->ranges[i]), NULL, NULL, NULL, &end);
-    is_disabled |= start <= offset && offset < end;
-  }
-  clang->disposeSourceRangeList(skipped);
-  clang->disposeTranslationUnit(tree);
-  return is_disabled;
+CXTranslationUnit es_unit_preprocessed(es_unit *unit) {
+  return parse(unit, unit->text, CXTranslationUnit_DetailedPreprocessingRecord, false);
 }

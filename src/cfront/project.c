@@ -2,27 +2,25 @@
  * define it. */
 #include "cfront/project.h"
 
-#include <ctype.h>
-#include <string.h>
 #include <sys/stat.h>
+
+#include "base/scan.h"
+#include "base/source.h"
+#include "cfront/flags.h"
 
 typedef struct es_other_file {
   bool is_read, is_parsed, compiles;
   es_unit unit;
 } other_file;
 
-es_strings es_copy_flags(es_ctx *cx, es_strings flags) {
-  const char **copy = ES_NEW(&cx->keep, const char *, flags.count);
-  for (size_t i = 0; copy && i < flags.count; i++)
-    copy[i] = es_copy_text(&cx->keep, flags.at[i], strlen(flags.at[i]));
-  return (es_strings){copy, copy ? flags.count : 0};
-}
-
 void es_project_open(es_project *project, es_ctx *cx, const es_source *source,
                      const es_read_options *options) {
   *project = (es_project){cx, {.cx = cx}, source, options->project};
   for (size_t i = 0; i < options->contract_files.count && !es_failed(cx); i++)
-    es_read_side_file(project, options->contract_files.at[i]);
+    es_read_side_file(project, es_source_from_file(cx, options->contract_files.at[i]));
+  for (size_t i = 0; i < options->contracts.count && !es_failed(cx); i++)
+    es_read_side_file(project, es_source_plain(cx, &options->contracts.at[i]));
+  project->others = ES_NEW(&project->arena, other_file, project->files.count);
 }
 
 void es_project_close(es_project *project) {
@@ -42,35 +40,36 @@ static bool is_same_file(const char *a, const char *b) {
          first.st_ino == second.st_ino;
 }
 
-static bool is_name_byte(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
 /* The name and a list in parentheses, and then a brace or a word. */
 static bool seems_to_define(const char *text, const char *name) {
-  static const char blanks[] = " \t\r\n";
-  for (const char *at = strstr(text, name); at; at = strstr(at + 1, name)) {
-    const char *after = at + strlen(name) + strspn(at + strlen(name), blanks);
-    if ((at > text && is_name_byte(at[-1])) || *after++ != '(') continue;
-    for (int depth = 1; *after && depth; after++) depth += (*after == '(') - (*after == ')');
-    after += strspn(after, blanks);
-    if (*after == '{' || *after == '#' || is_name_byte(*after) ||
-        (*after == '/' && (after[1] == '/' || after[1] == '*')))
-      return true;
+  for (const char *at = es_find_word(text, name); at; at = es_find_word(at + strlen(name), name)) {
+    const char *after = es_skip_blanks(at + strlen(name));
+    if (*after++ != '(') continue;
+    for (int depth = 1; *after && depth; after = es_skip_blanks(after + 1))
+      depth += (*after == '(') - (*after == ')');
+    if (*after == '{' || *after == '#' || es_is_word_byte(*after)) return true;
   }
   return false;
 }
 
-static bool may_define(es_project *project, size_t index, const char *name) {
+/* "" for the file that is being read, and for one that cannot be. */
+static const char *text_of(es_project *project, size_t index) {
   other_file *other = &project->others[index];
-  es_project_file file = project->files.at[index];
-  if (!other->is_read && !is_same_file(file.path, project->source->name)) {
-    other->unit.source = es_source_from_file(project->cx, file.path);
+  const char *path = project->files.at[index].path;
+  if (!other->is_read && !(project->source && is_same_file(path, project->source->name))) {
+    other->unit.source = es_source_from_file(project->cx, path);
     forgive_bad_input(project->cx);
   }
   other->is_read = true;
-  if (!other->unit.source || !seems_to_define(other->unit.source->text, name)) return false;
-  if (!other->is_parsed) {
-    other->unit = (es_unit){project->cx, .project = project, .source = other->unit.source,
-                            .flags = es_copy_flags(project->cx, file.clang_flags)};
+  return other->unit.source ? other->unit.source->text : "";
+}
+
+static bool compiles(es_project *project, size_t index) {
+  other_file *other = &project->others[index];
+  if (!other->is_parsed && *text_of(project, index)) {
+    other->unit =
+        (es_unit){project->cx, .project = project, .source = other->unit.source,
+                  .flags = es_copy_flags(project->cx, project->files.at[index].clang_flags)};
     other->is_parsed = true;
     other->compiles = es_unit_open(&other->unit);
     forgive_bad_input(project->cx);
@@ -78,13 +77,21 @@ static bool may_define(es_project *project, size_t index, const char *name) {
   return other->compiles;
 }
 
+bool es_project_mentions(es_project *project, const char *name) {
+  for (size_t i = 0; i < project->files.count && !es_failed(project->cx); i++)
+    if (es_find_word(text_of(project, i), name)) return true;
+  for (size_t i = 0; i < project->files.count && !es_failed(project->cx); i++)
+    if (compiles(project, i) && es_unit_declarations(&project->others[i].unit, name).count)
+      return true;
+  return false;
+}
+
 es_unit *es_project_find(es_project *project, const char *name, CXCursor *definition) {
-  if (!project->others) project->others = ES_NEW(&project->arena, other_file, project->files.count);
   es_unit *found = NULL;
   for (size_t i = 0; i < project->files.count && !es_failed(project->cx); i++) {
     es_unit *unit = &project->others[i].unit;
-    es_cursors named =
-        may_define(project, i, name) ? es_unit_declarations(unit, name) : (es_cursors){0};
+    bool may_define = seems_to_define(text_of(project, i), name) && compiles(project, i);
+    es_cursors named = may_define ? es_unit_declarations(unit, name) : (es_cursors){0};
     for (size_t j = 0; j < named.count; j++) {
       if (!unit->clang->isCursorDefinition(named.at[j]) ||
           unit->clang->getCursorLinkage(named.at[j]) != CXLinkage_External)

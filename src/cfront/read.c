@@ -1,29 +1,10 @@
 /* Choosing the functions of a C file. */
 #include <string.h>
 
+#include "cfront/flags.h"
 #include "cfront/lower.h"
 #include "cfront/project.h"
 #include "ir/operators.h"
-
-/* A directive that belongs to no function would be passed over in silence. */
-static void expect_directives_attached(es_unit *unit, es_cursors all) {
-  es_c_file *file = unit->files.at[0];
-  for (size_t i = 0; i < all.count && file->directives.count; i++) {
-    size_t offset = 0;
-    if (all.at[i].kind != CXCursor_FunctionDecl || !es_unit_holds(unit, all.at[i], &offset))
-      continue;
-    for (size_t j = 0; j < file->directives.count; j++) {
-      es_comment_directive *d = &file->directives.at[j];
-      d->is_attached |= d->code_start <= offset && offset < d->code_end;
-    }
-  }
-  for (size_t i = 0; i < file->directives.count && !es_failed(unit->cx); i++) {
-    const es_comment_directive *d = &file->directives.at[i];
-    if (!d->is_attached && !es_unit_is_disabled(unit, d->offset))
-      es_fail_at(unit->cx, ES_BAD_INPUT, d->span,
-                 "a directive must stand on a line of its own, directly above a function");
-  }
-}
 
 /* Functions of <math.h> are left out: a weak reference would not bring in their library. */
 static es_strings find_undefined(es_unit *unit, es_cursors all) {
@@ -60,7 +41,7 @@ es_programs es_read_c(es_ctx *cx, const es_source *source, const es_read_options
   ES_VECTOR(es_program *) programs = {0};
   es_cursors all = !es_failed(cx) && es_unit_open(&unit) ? unit.top : (es_cursors){0};
   unit.undefined = find_undefined(&unit, all);
-  if (!es_failed(cx)) expect_directives_attached(&unit, all);
+  if (!es_failed(cx)) es_expect_side_names_spelt(&unit);
   for (size_t i = 0; i < all.count && !es_failed(cx); i++) {
     CXCursor cursor = all.at[i];
     if (cursor.kind != CXCursor_FunctionDecl || !unit.clang->isCursorDefinition(cursor)) continue;
@@ -71,6 +52,8 @@ es_programs es_read_c(es_ctx *cx, const es_source *source, const es_read_options
     es_program *program = es_lower_function(&unit, cursor, is_chosen, clauses);
     if (program) ES_PUSH(&cx->keep, programs, program);
   }
+  for (size_t i = 0; i < programs.count; i++)
+    ((es_c_function *)programs.at[i]->origin)->silencers = project.silencers;
   es_unit_close(&unit);
   es_project_close(&project);
   return (es_programs){programs.at, programs.count};

@@ -12,9 +12,7 @@ typedef ES_VECTOR(CXCursor) es_cursors;
 typedef struct {
   const char *text; /* After the colon. */
   es_span span;
-  size_t offset;
   size_t code_start, code_end; /* The head of the declaration that it stands above. */
-  bool is_attached;
 } es_comment_directive;
 
 typedef struct {
@@ -58,8 +56,6 @@ void es_unit_close(es_unit *unit);
 CXTranslationUnit es_unit_with_openmp(es_unit *unit);
 /* The value of a macro, an enumerator or a constant, at a byte between two declarations. */
 bool es_unit_constant(es_unit *unit, const char *name, size_t offset, es_wide *value);
-/* Whether the preprocessor has passed over that byte of the main file. */
-bool es_unit_is_disabled(es_unit *unit, size_t offset);
 
 /* Inside a macro: where the argument is written, or else where the macro is used. */
 es_c_location es_unit_locate(es_unit *unit, CXSourceLocation location);
@@ -84,9 +80,6 @@ bool es_unit_is_implicit_cast(es_unit *unit, CXCursor cursor);
 bool es_unit_holds(const es_unit *unit, CXCursor cursor, size_t *offset);
 /* Those at file scope of the function with that name. */
 es_cursors es_unit_declarations(es_unit *unit, const char *name);
-
-/* comments.c */
-void es_find_directives(es_arena *arena, es_c_file *file);
 
 /* types.c */
 /* Arrays count as pointers. ES_NO_TYPE for what the IR lacks, and for what is volatile. */

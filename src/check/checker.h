@@ -3,7 +3,6 @@
 #define ES_CHECK_CHECKER_H
 
 #include "analysis/analysis.h"
-#include "cfront/comments.h"
 #include "check/inference.h"
 #include "everyshape/check.h"
 
@@ -27,11 +26,6 @@ typedef struct {
 } es_open_question;
 
 typedef struct {
-  const es_source *source;
-  es_silencers silencers;
-} es_silencers_of_source;
-
-typedef struct {
   es_ctx *cx;
   es_arena arena;
   es_check_options options;
@@ -51,7 +45,6 @@ typedef struct {
   ES_VECTOR(const es_obligation *) unproved; /* Without those that are silenced. */
   ES_VECTOR(es_finding) silenced;            /* It grows in the arena that the context keeps. */
   ES_VECTOR(const char *) scripts;           /* So does this. */
-  ES_VECTOR(es_silencers_of_source) comments;
 } es_checker;
 
 static inline bool es_checker_wants(const es_checker *c, es_kind kind) {

@@ -1,22 +1,16 @@
 /* Findings that an `ignore` comment turns into assumptions. Each is set aside as soon as it is
  * found, so that the rest of the function is checked as closely as if there were none. */
 #include "base/text.h"
+#include "cfront/cfront.h"
 #include "check/checker.h"
-
-static es_silencers silencers_in(es_checker *c, const es_source *source) {
-  for (size_t i = 0; i < c->comments.count; i++)
-    if (c->comments.at[i].source == source) return c->comments.at[i].silencers;
-  es_silencers found = es_find_silencers(&c->arena, source);
-  ES_PUSH(&c->arena, c->comments, (es_silencers_of_source){source, found});
-  return found;
-}
 
 /* The reason that a comment gives for the fault; NULL if none names it. */
 static const char *excuse_for(es_checker *c, const es_fault *fault) {
   if (!c->prepared.program->origin || !fault->span.source) return NULL;
-  es_silencers all = silencers_in(c, fault->span.source);
+  es_silencers all = c->prepared.program->origin->silencers;
   for (size_t i = 0; i < all.count; i++)
-    if (all.at[i].line == fault->span.line && all.at[i].kind == es_kind_of_fault(fault->cause))
+    if (all.at[i].span.source->text == fault->span.source->text &&
+        all.at[i].line == fault->span.line && all.at[i].kind == es_kind_of_fault(fault->cause))
       return es_copy_text(&c->cx->keep, all.at[i].reason, all.at[i].reason_length);
   return NULL;
 }

@@ -1,8 +1,7 @@
 #include "ir/directives.h"
 
-#include <string.h>
-
 #include "base/limits.h"
+#include "base/scan.h"
 #include "ir/contract.h"
 #include "ir/flow.h"
 #include "ir/parser.h"
@@ -51,6 +50,15 @@ static es_ir_expr *parse_integer(es_parser *p) {
                               : es_contract_objection(p->cx, e, scope->at_call != NULL, &culprit);
   if (objection) es_parse_error(p, culprit->span, "%s", objection);
   return e;
+}
+
+/* In any letter case. */
+static bool accept_word(es_parser *p, const char *word) {
+  const es_token *token = &p->lexer.token;
+  if (es_parser_is_stuck(p) || !es_is_nearly(token->text, token->span.length, word, 0))
+    return false;
+  es_lexer_advance(&p->lexer);
+  return true;
 }
 
 static es_ir_var *parse_buffer(es_parser *p) {
@@ -127,34 +135,50 @@ static void parse_values(es_parser *p) {
   if (buffer && !es_is_integer(buffer->type.scalar))
     es_parse_error(p, span, "`%s` holds %s, not integers", buffer->name,
                    es_scalar_name(buffer->type.scalar));
-  es_parser_expect(p, "in");
+  if (!accept_word(p, "in")) es_parser_expect(p, "in");
   es_ir_expr *lowest = parse_integer(p);
   es_parser_expect(p, "..");
   es_ir_expr *highest = parse_integer(p);
   if (!es_parser_is_stuck(p)) es_program_bound_values(p->program, buffer, lowest, highest);
 }
 
+#define AS_ROW(keyword) {#keyword, parse_##keyword},
+static const struct {
+  const char *keyword;
+  void (*parse)(es_parser *);
+} clauses[] = {ES_CLAUSES(AS_ROW)};
+
+/* The row of the keyword, which is read unless it is given. The count of rows after an error. */
+static size_t find_clause(es_parser *p, const char *keyword) {
+  for (size_t i = 0; i < ES_COUNT(clauses); i++)
+    if (keyword ? strcmp(keyword, clauses[i].keyword) == 0 : accept_word(p, clauses[i].keyword))
+      return i;
+  es_parse_expected(p, "one of shape, assume, writes, values and scratch");
+  return ES_COUNT(clauses);
+}
+
+es_directive_outcome es_check_keyword(es_ctx *cx, const char *text, es_span span) {
+  es_parser p = {cx, .lexer = es_lexer_new(text, span)};
+  find_clause(&p, NULL);
+  return (es_directive_outcome){p.error, p.error_span};
+}
+
+void es_add_clause_text(es_text *out, const char *text, size_t length) {
+  es_text_add(out, "");
+  for (size_t i = 0, blank = 0; i < length; i++) {
+    if (!blank) blank = es_space_length(text + i);
+    es_text_add_bytes(out, blank ? " " : text + i, 1);
+    blank -= blank > 0;
+  }
+}
+
 es_directive_outcome es_apply_directive(const es_directive_scope *scope, const char *keyword,
                                         const char *text, es_span span) {
-  static const struct {
-    const char *keyword;
-    void (*parse)(es_parser *);
-  } clauses[] = {{"shape", parse_shape},
-                 {"assume", parse_assume},
-                 {"writes", parse_writes},
-                 {"values", parse_values},
-                 {"scratch", parse_scratch}};
   es_directive_scope copy = *scope;
   es_parser p = {scope->program->cx,  scope->program,     es_lexer_new(text, span),
                  .in_contract = true, .resolve = resolve, .is_part = is_part,
                  .data = &copy};
-
-  size_t i = 0;
-  while (i < ES_COUNT(clauses) && !(keyword ? strcmp(keyword, clauses[i].keyword) == 0
-                                            : es_parser_accept(&p, clauses[i].keyword)))
-    i++;
-  if (i == ES_COUNT(clauses))
-    es_parse_expected(&p, "one of shape, assume, writes, values and scratch");
+  size_t i = find_clause(&p, keyword);
   for (bool more = i < ES_COUNT(clauses); more; more = es_parser_accept(&p, ","))
     clauses[i].parse(&p);
   es_parser_accept(&p, ";");

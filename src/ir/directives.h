@@ -2,8 +2,11 @@
 #ifndef ES_IR_DIRECTIVES_H
 #define ES_IR_DIRECTIVES_H
 
+#include "base/text.h"
 #include "ir/lexer.h"
 #include "ir/node.h"
+
+#define ES_CLAUSES(X) X(shape) X(assume) X(writes) X(values) X(scratch)
 
 /* What the names in a clause stand for. */
 typedef struct {
@@ -29,5 +32,10 @@ typedef struct {
  * keyword, unless that is given. */
 es_directive_outcome es_apply_directive(const es_directive_scope *scope, const char *keyword,
                                         const char *text, es_span span);
+
+/* Looks only at its keyword, for a clause that may never be applied. */
+es_directive_outcome es_check_keyword(es_ctx *cx, const char *text, es_span span);
+/* Adds a clause as it is written, with plain spaces for the bytes of any other. */
+void es_add_clause_text(es_text *out, const char *text, size_t length);
 
 #endif

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "ir/directives.h"
+#include "ir/comments.h"
 #include "ir/te_reader.h"
 
 static bool is_in_scope(const es_te_reader *r, const es_ir_var *var) {
@@ -216,26 +216,6 @@ static void parse_body(es_te_reader *r) {
   es_program_set_body(p->program, body);
 }
 
-/* Lines of the form that C's contracts have. */
-static void apply_comments(es_program *program, const es_source *source) {
-  static const char marker[] = "// everyshape:";
-  const char *line = source->text;
-  for (uint32_t number = 1; *line && !es_failed(program->cx); number++) {
-    const char *text = line + strspn(line, " \t"), *end = line + strcspn(line, "\n");
-    if (strncmp(text, marker, strlen(marker)) == 0) {
-      text += strlen(marker);
-      es_span span = {source, number, (uint32_t)(text - line) + 1, (uint32_t)(end - text)};
-      es_directive_outcome outcome =
-          es_apply_directive(&(es_directive_scope){program}, NULL, text, span);
-      if (outcome.error)
-        ES_PUSH(&program->cx->keep, program->syntax_errors,
-                (es_finding){
-                    .kind = ES_KIND_MALFORMED, .span = outcome.span, .message = outcome.error});
-    }
-    line = end + (*end != 0);
-  }
-}
-
 static const char *name_without_folder(es_ctx *cx, const char *path) {
   const char *name = path, *dot = NULL;
   for (const char *at = path; *at; at++) {
@@ -261,6 +241,6 @@ es_program *es_ir_parse(es_ctx *cx, const es_source *source) {
   es_arena_restore(&cx->scratch, mark);
   if (es_failed(cx)) return NULL;
   es_type_by_use(program);
-  if (!program->syntax_errors.count) apply_comments(program, source);
+  if (!program->syntax_errors.count) es_apply_comments(program, source);
   return es_failed(cx) ? NULL : program;
 }
