@@ -6,6 +6,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+const char *es_setting(const char *name) {
+  const char *value = getenv(name);
+  return value && *value ? value : NULL;
+}
+
 /* `length` is what snprintf has returned for the path. */
 static bool is_program(const es_path *path, int length) {
   struct stat status;

@@ -1,4 +1,4 @@
-/* Looking a program up on PATH. */
+/* What the environment names: settings, and programs on PATH. */
 #ifndef ES_BASE_PATH_H
 #define ES_BASE_PATH_H
 
@@ -9,6 +9,8 @@ typedef struct {
   char text[PATH_MAX];
 } es_path;
 
+/* The value of a variable; NULL if it is unset or empty. */
+const char *es_setting(const char *name);
 /* Sets `*path` to the file that a shell would run for `name`. False if there is none. */
 bool es_find_program(const char *name, es_path *path);
 

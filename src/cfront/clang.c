@@ -9,6 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/path.h"
 #include "base/text.h"
 
 #define AS_ENTRY(name) {"clang_" #name, offsetof(es_clang, name)},
@@ -22,11 +23,6 @@ typedef struct {
   es_clang *clang;
   const char *flaw; /* Why the first library that was there would not do, or NULL. */
 } search;
-
-static const char *setting(const char *name) {
-  const char *value = getenv(name);
-  return value && *value ? value : NULL;
-}
 
 /* Returns NULL, or a function that the library lacks. */
 static const char *bind_functions(es_clang *clang, void *library) {
@@ -52,7 +48,7 @@ static bool holds_headers(es_ctx *cx, const char *folder) {
 
 /* The folder of <stddef.h> and the intrinsics, which must be those of the same version; or NULL. */
 static const char *find_headers(es_ctx *cx, void *library, int version) {
-  const char *chosen = setting("EVERYSHAPE_CLANG_HEADERS");
+  const char *chosen = es_setting("EVERYSHAPE_CLANG_HEADERS");
   if (chosen) return holds_headers(cx, chosen) ? es_format(cx, "%s", chosen) : NULL;
   if (version == ES_LIBCLANG_VERSION && holds_headers(cx, ES_CLANG_HEADERS))
     return ES_CLANG_HEADERS;
@@ -118,7 +114,7 @@ static void register_targets(const es_clang *clang) {
 const es_clang *es_clang_load(es_ctx *cx) {
   if (cx->clang) return cx->clang;
   search s = {cx, ES_NEW(&cx->keep, es_clang, 1)};
-  const char *chosen = setting("EVERYSHAPE_LIBCLANG");
+  const char *chosen = es_setting("EVERYSHAPE_LIBCLANG");
   if (!s.clang) return NULL;
   if (chosen ? try_library(&s, chosen) : try_usual_libraries(&s)) {
     register_targets(s.clang);

@@ -8,23 +8,22 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "base/path.h"
+#include "base/scan.h"
 #include "native/files.h"
 
 #define WORKSHOP_PREFIX "everyshape-"
 static const double abandoned_after_seconds = 24 * 60 * 60;
-
-static const char *setting(const char *name) {
-  const char *value = getenv(name);
-  return value && *value ? value : NULL;
-}
+static const uint64_t workshop_bytes = 4 << 20; /* Well above what a kernel takes. */
 
 /* NULL if there is none. */
 static const char *cache_folder(es_ctx *cx) {
-  const char *own = setting("EVERYSHAPE_CACHE"), *all = setting("XDG_CACHE_HOME");
-  const char *home = setting("HOME");
+  const char *own = es_setting("EVERYSHAPE_CACHE"), *all = es_setting("XDG_CACHE_HOME");
+  const char *home = es_setting("HOME");
   if (own) return es_format(cx, "%s%s", *own == '/' ? "" : "./", own);
   if (all && *all == '/') return es_format(cx, "%s/everyshape", all);
   return home ? es_format(cx, "%s/.cache/everyshape", home) : NULL;
@@ -124,7 +123,7 @@ static void sweep(es_ctx *cx, const char *parent) {
   DIR *folder = opendir(parent);
   if (!folder) return;
   for (const struct dirent *entry; (entry = readdir(folder));) {
-    if (strncmp(entry->d_name, WORKSHOP_PREFIX, strlen(WORKSHOP_PREFIX)) != 0) continue;
+    if (!es_starts_with(entry->d_name, WORKSHOP_PREFIX)) continue;
     const char *path = es_format(cx, "%s/%s", parent, entry->d_name);
     struct stat status;
     if (lstat(path, &status) == 0 &&
@@ -140,15 +139,22 @@ static const char *new_folder_in(es_ctx *cx, const char *parent) {
   return es_failed(cx) ? NULL : mkdtemp(path.bytes);
 }
 
+/* A file system that tells no size is taken to have room. */
+static bool is_full(const char *folder) {
+  struct statvfs disk;
+  return statvfs(folder, &disk) == 0 && disk.f_blocks &&
+         (uint64_t)disk.f_bavail * disk.f_frsize < workshop_bytes;
+}
+
 es_workshop es_workshop_open(es_ctx *cx) {
-  const char *cache = cache_folder(cx), *temporary = setting("TMPDIR");
+  const char *cache = cache_folder(cx), *temporary = es_setting("TMPDIR");
   const char *parent = cache ? es_format(cx, "%s/unfinished", cache) : NULL;
   es_workshop workshop = {.made_at = wall_clock()};
-  if (parent && es_make_folders(cx, parent)) workshop.path = new_folder_in(cx, parent);
-  if (workshop.path) {
+  if (parent && es_make_folders(cx, parent)) {
     sweep(cx, parent);
-    return workshop;
+    if (!is_full(parent)) workshop.path = new_folder_in(cx, parent);
   }
+  if (workshop.path) return workshop;
   if (!temporary) temporary = "/tmp";
   workshop.path = new_folder_in(cx, temporary);
   if (!workshop.path)

@@ -18,7 +18,8 @@ typedef struct {
 /* False unless the entry is whole and its headers are as they were. */
 bool es_cache_find(es_ctx *cx, const es_digest *key, es_cache_entry *entry);
 
-/* A new private folder: in the cache if that can be written, else among the temporary files. */
+/* A new private folder: in the cache if that can be written and has room, else among the temporary
+ * files. */
 typedef struct {
   const char *path; /* NULL, with ES_UNAVAILABLE, if neither can. */
   double made_at;   /* In seconds since 1970. */

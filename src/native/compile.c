@@ -93,17 +93,22 @@ static const char *compile_and_load(job *j, es_workshop workshop, bool with_open
   return complaint || es_failed(j->cx) ? complaint : load(j);
 }
 
+/* Returns NULL, or the refusal. A compiler may fail once for want of memory or disk, so it takes
+ * two failures to put code for one thread in the cache. */
+static const char *compile_with_any_threads(job *j, es_workshop workshop) {
+  for (int attempt = 0; attempt < 2; attempt++)
+    if (!compile_and_load(j, workshop, true)) return NULL;
+  j->entry.explanation = es_format(j->cx, "%sit runs on one thread: `%s -fopenmp` does not work\n",
+                                   j->entry.explanation, j->compiler.command.at[0]);
+  return compile_and_load(j, workshop, false);
+}
+
 /* Returns NULL, or the refusal. */
 static const char *build(job *j) {
   es_workshop workshop = es_workshop_open(j->cx);
   j->entry = (es_cache_entry){j->scheduled, "", ""};
   const char *refusal = j->scheduled ? NULL : optimise(j);
-  if (!refusal && !es_failed(j->cx) && compile_and_load(j, workshop, true)) {
-    refusal = compile_and_load(j, workshop, false);
-    j->entry.explanation =
-        es_format(j->cx, "%sit runs on one thread: `%s -fopenmp` does not work\n",
-                  j->entry.explanation, j->compiler.command.at[0]);
-  }
+  if (!refusal && !es_failed(j->cx)) refusal = compile_with_any_threads(j, workshop);
   if (!refusal && !es_failed(j->cx)) es_cache_keep(j->cx, &j->key, &j->entry, workshop);
   es_workshop_close(workshop);
   return refusal;

@@ -5,15 +5,13 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/path.h"
 #include "base/process.h"
+#include "base/scan.h"
 #include "cfront/cfront.h"
 #include "native/files.h"
-
-static bool starts_with(const char *text, const char *start) {
-  return strncmp(text, start, strlen(start)) == 0;
-}
 
 static void add(es_compiler *c, const char *word) { ES_PUSH(&c->cx->keep, c->command, word); }
 
@@ -58,9 +56,9 @@ static void add_source_flags(es_compiler *c, const es_c_function *origin) {
   for (size_t i = 0; i < origin->flags.count; i++) {
     const char *flag = origin->flags.at[i];
     for (size_t j = 0; j < ES_COUNT(alone); j++)
-      if (starts_with(flag, alone[j])) add(c, flag);
+      if (es_starts_with(flag, alone[j])) add(c, flag);
     for (size_t j = 0; j < ES_COUNT(with_value); j++) {
-      if (!starts_with(flag, with_value[j])) continue;
+      if (!es_starts_with(flag, with_value[j])) continue;
       add(c, flag);
       if (!flag[strlen(with_value[j])] && i + 1 < origin->flags.count)
         add(c, origin->flags.at[++i]);
@@ -114,12 +112,12 @@ static const char *headers_in(es_ctx *cx, const char *rule) {
   es_text paths = {.arena = &cx->keep};
   size_t words = 0;
   for (const char *at = rule; *(at += strspn(at, " \t\n"));) {
-    if (starts_with(at, "\\\n")) {
+    if (es_starts_with(at, "\\\n")) {
       at += 2;
       continue;
     }
     for (words++; *at && !strchr(" \t\n", *at); at++) {
-      at += starts_with(at, "\\ ") || starts_with(at, "\\#") || starts_with(at, "$$");
+      at += es_starts_with(at, "\\ ") || es_starts_with(at, "\\#") || es_starts_with(at, "$$");
       if (words > 2) es_text_add_bytes(&paths, at, 1);
     }
     if (words > 2) es_text_add(&paths, "\n");
@@ -128,10 +126,13 @@ static const char *headers_in(es_ctx *cx, const char *rule) {
 }
 
 /* NULL if it succeeds, and else all that it has printed. */
-static const char *run(const es_compiler *c, const char *const *more, size_t count) {
-  /* Only a shell gives the status and the standard error. */
-  static const char *const shell[] = {"/bin/sh", "-c", "\"$@\" 2>&1; echo \"exit status $?\"",
-                                      "sh"};
+static const char *run(const es_compiler *c, es_workshop workshop, const char *const *more,
+                       size_t count) {
+  /* Only a shell gives the status and the standard error. A compiler that is killed leaves its
+   * temporary files, so they go where they will be swept away. */
+  const char *const shell[] = {"/bin/sh", "-c",
+                               "export TMPDIR=\"$1\"; shift; \"$@\" 2>&1; echo \"exit status $?\"",
+                               "sh", workshop.path};
   static const char success[] = "exit status 0\n";
   es_compiler whole = {c->cx};
   for (size_t i = 0; i < ES_COUNT(shell); i++) add(&whole, shell[i]);
@@ -162,13 +163,14 @@ const char *es_compiler_run(const es_compiler *c, const char *text, bool with_op
   const char *stem = es_format(cx, "%s/%s", workshop.path, with_openmp ? "threaded" : "serial");
   const char *source = es_format(cx, "%s-%.8s.c", stem, name.hex);
   const char *object = es_format(cx, "%s.so", stem), *rule = es_format(cx, "%s.d", stem);
+  unlink(source); /* That of an earlier attempt. */
   if (!es_save_file(source, text, strlen(text)))
     return es_format(cx, "cannot write %s: %s", source, strerror(errno));
   entry->soname = es_format(cx, "everyshape-%s.so", name.hex);
   const char *soname = es_format(cx, "-Wl,-soname,%s", entry->soname);
   const char *more[] = {soname, "-MD",  "-MT",  "kernel", "-MF",     rule,
                         "-o",   object, source, "-lm",    "-fopenmp"};
-  const char *complaint = run(c, more, ES_COUNT(more) - !with_openmp);
+  const char *complaint = run(c, workshop, more, ES_COUNT(more) - !with_openmp);
   es_text code = {.arena = &cx->keep}, needs = {.arena = &cx->keep};
   if (!complaint && !(es_load_file(object, &code) && es_load_file(rule, &needs)))
     complaint = "it has written no object, or no list of headers";
