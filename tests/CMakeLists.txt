@@ -56,3 +56,5 @@ endif()
 
 # Scripts compile these together with the output of `opt`. They are listed here for the linter.
 add_library(optimised_drivers OBJECT EXCLUDE_FROM_ALL optimised/driver.c optimised/vector_math.c)
+add_library(install_client OBJECT EXCLUDE_FROM_ALL install/client/client.c) # Likewise.
+target_link_libraries(install_client PRIVATE everyshape_library)

@@ -28,7 +28,7 @@ def options(make):
 
 @pytest.fixture(scope="module")
 def choices(make, options):
-    """For each option with a fixed list of values, those that the command names as it refuses one."""
+    """For each option with a fixed list of values, those that its refusal of another names."""
 
     def named(command, option):
         refusal = run(make / "bin/everyshape", command, option, "?", status=2)

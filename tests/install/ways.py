@@ -24,7 +24,9 @@ def run(*command, status=0, cwd=None, **variables):
         encoding="utf-8",
         timeout=1200,
     )
-    assert status in (None, done.returncode), f"{command} ends with {done.returncode}:\n{done.stdout}"
+    assert status in (None, done.returncode), (
+        f"{command} ends with {done.returncode}:\n{done.stdout}"
+    )
     return done.stdout
 
 
