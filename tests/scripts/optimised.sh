@@ -23,6 +23,7 @@ compare "$strict -march=native" "$work/bench.c" --fast-math --target avx2
 compare "$sanitized" "$kernels/loops.c" --target neon
 compare "$sanitized -march=native" "$kernels/values.c"
 compare "$sanitized" "$kernels/fallbacks.c" --target sse2
+compare "$sanitized -march=native" "$kernels/traps.c"
 compare "$strict -march=native" "$kernels/plans.c" --target avx2
 TWIN=$kernels/twin.te compare "$strict -O2" "$kernels/twin.c"
 
