@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "analysis/digits.h"
+#include "base/limits.h"
 
 enum { MAX_DIGITS = 12 };
 
@@ -173,14 +174,23 @@ static bool share_lock(const es_access *a, const es_access *b) {
   return a->lock && b->lock && strcmp(a->lock, b->lock) == 0;
 }
 
+/* `of_b`, in the symbols that `a` has for its lanes. */
+static es_expr in_lanes_of(es_ctx *cx, const es_access *a, const es_access *b, es_expr of_b) {
+  for (size_t i = 0; of_b && i < b->lanes.count; i++)
+    of_b = es_replace(cx, of_b, b->lanes.at[i], a->lanes.at[i]);
+  return of_b;
+}
+
 /* Whether `b` touches what `a` does, wherever it is reached, and conflicts with no more. */
-static bool stands_for(const es_access *a, const es_access *b) {
-  bool same_indices = !a->indices == !b->indices;
-  for (size_t i = 0; same_indices && a->indices && a->var == b->var && i < a->var->rank; i++)
-    same_indices = a->indices[i] == b->indices[i];
-  return a->var == b->var && a->region == b->region && a->element == b->element && same_indices &&
-         a->lane_range == b->lane_range && a->is_write >= b->is_write && !a->lock &&
-         a->loop == b->loop && es_path_ancestor(a->path, b->path) == a->path;
+static bool stands_for(es_ctx *cx, const es_access *a, const es_access *b) {
+  if (a->var != b->var || a->region != b->region || a->loop != b->loop || a->lock ||
+      a->is_write < b->is_write || !a->indices != !b->indices || a->lanes.count != b->lanes.count)
+    return false;
+  for (size_t i = 0; a->indices && i < a->var->rank; i++)
+    if (a->indices[i] != in_lanes_of(cx, a, b, b->indices[i])) return false;
+  return a->element == in_lanes_of(cx, a, b, b->element) &&
+         a->lane_range == in_lanes_of(cx, a, b, b->lane_range) &&
+         es_path_ancestor(a->path, b->path) == a->path;
 }
 
 typedef ES_VECTOR(const es_access *) access_list;
@@ -198,7 +208,7 @@ static access_list shared_accesses(const es_analysis *analysis, const es_loop *l
                      !es_ir_is_private(loop->stmt, access->var) &&
                      es_map_find(&written, access->var->id);
     for (size_t j = 0; is_needed && j < list.count; j++)
-      is_needed = !stands_for(list.at[j], access);
+      is_needed = !stands_for(arena->cx, list.at[j], access);
     if (is_needed) ES_PUSH(arena, list, access);
   }
   return list;
@@ -221,14 +231,28 @@ static void add_race(es_analysis *analysis, const es_loop *loop, const es_access
 }
 
 void es_add_race_obligations(es_analysis *analysis) {
+  es_ctx *cx = analysis->symbols.arena->cx;
   for (size_t i = 0; i < analysis->loops.count; i++) {
     const es_loop *loop = analysis->loops.at[i];
     access_list list =
         es_is_false(loop->is_parallel) ? (access_list){0} : shared_accesses(analysis, loop);
-    for (size_t k = 0; k < list.count * list.count; k++) {
+    for (size_t k = 0, pairs = 0; k < list.count * list.count; k++) {
       const es_access *a = list.at[k / list.count], *b = list.at[k % list.count];
-      if (es_may_conflict(a, b) && !share_lock(a, b) && !es_plainly_apart(a, b, loop))
-        add_race(analysis, loop, a, b);
+      if (!es_may_conflict(a, b) || share_lock(a, b) || es_plainly_apart(a, b, loop)) continue;
+      const char *doubt = ++pairs > ES_MAX_RACE_PAIRS
+                              ? "this loop has too many pairs of accesses that may race"
+                          : es_out_of_time(cx) ? "the time is up"
+                                               : NULL;
+      if (doubt) {
+        ES_PUSH(analysis->symbols.arena, analysis->obligations,
+                (es_obligation){loop->entry,
+                                es_bool(cx, false),
+                                loop->outer,
+                                {.span = loop->stmt->span},
+                                .doubt = doubt});
+        break;
+      }
+      add_race(analysis, loop, a, b);
     }
   }
 }

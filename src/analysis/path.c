@@ -82,10 +82,11 @@ static const es_path *carry_over(es_arena *arena, const es_path *joined, const e
   es_ctx *cx = arena->cx;
   es_exprs known = es_path_facts(arena, branch, base, ES_KNOWN);
   es_exprs sides = es_path_facts(arena, branch, base, ES_SIDE);
+  es_expr not_taken = known.count || sides.count ? es_not(cx, taken) : NULL;
   if (known.count)
-    joined = es_path_with(arena, joined, ES_KNOWN, es_implies(cx, taken, es_all(cx, known)));
+    joined = es_path_with(arena, joined, ES_KNOWN, es_or(cx, not_taken, es_all(cx, known)));
   for (size_t i = 0; i < sides.count && i < MAX_JOINED_SIDES; i++)
-    joined = es_path_with(arena, joined, ES_SIDE, es_implies(cx, taken, sides.at[i]));
+    joined = es_path_with(arena, joined, ES_SIDE, es_or(cx, not_taken, sides.at[i]));
   bool is_exact = sides.count <= MAX_JOINED_SIDES && es_path_is_exact(branch, base);
   return is_exact ? joined : es_path_made_inexact(arena, joined);
 }

@@ -1,6 +1,8 @@
 /* The symbolic pass over statements. */
 #include "analysis/walker.h"
 
+enum { LONG_PATH = 256 }; /* In facts. A walk on shorter ones is quick, and always finished. */
+
 static bool is_followed(const es_walker *w, const es_ir_var *var) {
   return w->relevance->of_var[var->id].reach != ES_REACHES_NOTHING;
 }
@@ -117,6 +119,11 @@ static void walk_critical(es_walker *w, const es_ir_stmt *s) {
 static void walk_stmt(es_walker *w, const es_ir_stmt *s) {
   if (!w->state.is_reached || es_failed(w->cx)) return;
   w->stmt = s;
+  if (!w->probe_depth && es_path_length(w->state.path) > LONG_PATH && es_out_of_time(w->cx)) {
+    es_walker_doubt(w, s->span, "the time is up", NULL);
+    w->state.is_reached = false;
+    return;
+  }
   switch (s->kind) {
   case ES_IR_BLOCK: walk_block(w, s); break;
   case ES_IR_LET:

@@ -14,11 +14,18 @@ enum {
   ES_MAX_EXPRESSION_NODES = 1 << 20, /* Of one IR expression, with shared parts written out. */
   ES_MAX_RANK = 32,
   ES_MAX_LANES = 1024,
+  ES_MAX_RACE_PAIRS = 1 << 15, /* Of accesses in one parallel loop. Each holds a path of its own. */
 
   /* C */
   ES_MAX_C_NESTING = 300, /* One level of C can make several of the IR. */
   ES_MAX_INLINED_STATEMENTS = 20000,
   ES_MAX_NATIVE_PARAMETERS = 128,
+
+  /* Optimising. Past one, the function is left as it is, or the step is refused. */
+  ES_MAX_NEST_RANK = 12,
+  ES_MAX_BAND = 12,            /* Loops that one step reorders. */
+  ES_MAX_TABLE_ELEMENTS = 256, /* Of a constant array inside the function. */
+  ES_MAX_UNROLLED_COPIES = 256,
 
   /* Models */
   ES_MAX_MODEL_MEBIBYTES = 4096, /* Twice what Protocol Buffers can write. */

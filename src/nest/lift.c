@@ -28,7 +28,7 @@ const es_array *es_lift_array(es_lifter *l, const es_ir_var *var, const es_expr 
     es_lift_refuse(l, var->span, "`%s` is of the type %s", var->name,
                    es_type_text(l->cx, var->type));
   if (var->is_table || var->record || var->is_global || var->is_member ||
-      var->rank > ES_NEST_RANK - 4)
+      var->rank > ES_MAX_NEST_RANK - 4)
     es_lift_refuse(l, var->span, "`%s` is no plain array", var->name);
   for (size_t i = 0; i < var->rank && !es_lift_is_stuck(l); i++) {
     if (i && l->is_flat[var->id])
@@ -62,10 +62,10 @@ static void lift_size(es_lifter *l, const es_ir_var *var) {
 
 static void lift_parameter(es_lifter *l, const es_ir_var *var) {
   es_schedule *s = l->s;
-  es_expr extents[ES_NEST_RANK] = {0}, size = es_const(l->cx, 1);
+  es_expr extents[ES_MAX_NEST_RANK] = {0}, size = es_const(l->cx, 1);
   if (var->is_buffer && !var->extents)
     es_lift_refuse(l, var->span, "the extent of `%s` is not known; declare it", var->name);
-  for (size_t i = 0; var->extents && i < var->rank && i < ES_NEST_RANK; i++) {
+  for (size_t i = 0; var->extents && i < var->rank && i < ES_MAX_NEST_RANK; i++) {
     extents[i] = es_contract_term(l->cx, &s->contract, var->extents[i]);
     size = es_mul(l->cx, size, extents[i]);
   }

@@ -195,11 +195,11 @@ static const es_calc *lift_load(es_lifter *l, const es_ir_expr *e) {
     return es_calc_number(l->s, e->type.scalar, 0);
   }
   es_calc shape = {ES_CALC_ELEMENT, e->type.scalar, e->span, .array = buffer.array};
-  for (size_t i = 0; i < e->count && i < ES_NEST_RANK; i++)
+  for (size_t i = 0; i < e->count && i < ES_MAX_NEST_RANK; i++)
     shape.indices[i] = es_lift_index(l, e->operands[i]);
   if (e->count == buffer.array->rank) return es_new_calc(l->s, shape);
   buffer.term = shape.indices[0];
-  for (size_t i = 1; i < e->count && i < ES_NEST_RANK; i++) {
+  for (size_t i = 1; i < e->count && i < ES_MAX_NEST_RANK; i++) {
     es_expr extent =
         e->var->is_parameter ? es_contract_term(cx, &l->s->contract, e->var->extents[i]) : NULL;
     if (!extent) es_lift_refuse(l, e->span, "`%s` is used both flat and by rows", e->var->name);

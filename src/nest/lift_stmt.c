@@ -3,8 +3,6 @@
 #include "ir/terms.h"
 #include "nest/lifter.h"
 
-enum { MAX_CONTENTS = 256 };
-
 const es_nest *es_lift_bound(es_lifter *l, size_t first, const es_nest *n) {
   while (l->bindings.count > first) {
     const es_nest *head = l->bindings.at[--l->bindings.count];
@@ -19,12 +17,12 @@ const es_nest *es_lift_bound(es_lifter *l, size_t first, const es_nest *n) {
 static const es_nest *lift_contents(es_lifter *l, const es_ir_var *buffer, const es_array *array) {
   es_ctx *cx = l->cx;
   es_nests stores = {0};
-  es_expr size = es_const(cx, 1), indices[ES_NEST_RANK];
+  es_expr size = es_const(cx, 1), indices[ES_MAX_NEST_RANK];
   for (size_t i = 0; i < array->rank; i++) size = es_mul(cx, size, array->extents[i]);
   int64_t count = 0;
-  if (!es_expr_to_int64(cx, size, &count) || count > MAX_CONTENTS)
+  if (!es_expr_to_int64(cx, size, &count) || count > ES_MAX_TABLE_ELEMENTS)
     es_lift_refuse(l, buffer->span, "the table `%s` has more than %d elements", buffer->name,
-                   MAX_CONTENTS);
+                   ES_MAX_TABLE_ELEMENTS);
   for (size_t at = 0; !es_lift_is_stuck(l) && at < (size_t)count; at++) {
     es_expr rest = es_const(cx, (int64_t)at);
     for (size_t i = array->rank; i-- > 0; rest = es_div(cx, rest, array->extents[i]))
@@ -59,9 +57,9 @@ static const es_nest *lift_assignment(es_lifter *l, const es_ir_var *var, const 
 
 static const es_nest *lift_declaration(es_lifter *l, const es_ir_stmt *stmt, es_arrays *locals) {
   const es_ir_var *var = stmt->var;
-  es_expr extents[ES_NEST_RANK] = {0};
+  es_expr extents[ES_MAX_NEST_RANK] = {0};
   l->meanings[var->id] = (es_meaning){0};
-  for (size_t i = 0; i < var->rank && i < ES_NEST_RANK; i++) {
+  for (size_t i = 0; i < var->rank && i < ES_MAX_NEST_RANK; i++) {
     extents[i] = es_lift_term(l, var->extents[i]);
     if (!extents[i]) es_lift_refuse(l, stmt->span, "the extent of `%s` comes from data", var->name);
   }

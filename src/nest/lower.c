@@ -22,7 +22,7 @@ es_ir_var *es_lowerer_bind(es_lowerer *l, const char *name, es_expr symbol) {
 }
 
 void es_lowerer_declare(es_lowerer *l, const es_array *local) {
-  es_ir_expr *extents[ES_NEST_RANK];
+  es_ir_expr *extents[ES_MAX_NEST_RANK];
   for (size_t i = 0; i < local->rank; i++) extents[i] = es_term_as_ir(l, local->extents[i]);
   es_ir_var *var = local->rank ? es_ir_buffer(l->p, local->name, local->type, extents, local->rank)
                                : es_ir_scalar(l->p, local->name, (es_type){local->type, 1});
@@ -121,7 +121,7 @@ static void lower_parameters(es_lowerer *l, es_ir_var **twins) {
   }
   for (size_t i = 0; i < l->s->parameters.count; i++) {
     const es_ir_var *var = l->s->parameters.at[i]->parameter;
-    es_ir_expr *extents[ES_NEST_RANK];
+    es_ir_expr *extents[ES_MAX_NEST_RANK];
     for (size_t j = 0; j < var->rank; j++) extents[j] = twin_of(l, var->extents[j]);
     if (var->is_buffer)
       twins[var->id] = es_ir_buffer(l->p, var->name, var->type.scalar, extents, var->rank);

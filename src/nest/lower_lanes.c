@@ -279,25 +279,29 @@ static void store(vectoriser *v, const es_nest *n, bool owns_all_lanes) {
 
 static void run(es_lowerer *l, const es_nest *n, void *data);
 
+static es_ir_expr *named_mask(vectoriser *v, es_ir_expr *mask) {
+  es_ir_var *kept = es_ir_scalar(v->l->p, "mask", es_ir_type_of(mask));
+  es_lowerer_add(v->l, es_ir_let(v->l->p, kept, mask));
+  return es_ir_use(v->l->p, kept);
+}
+
 static void branch(vectoriser *v, const es_nest *n) {
   es_lowerer *l = v->l;
   lane_set outside = v->on;
   const es_path *at = l->at;
   bool is_shared = !varies(v, n->value) && may_compute(v, n->value);
   es_ir_expr *test = is_shared ? es_calc_as_ir(l, n->value) : NULL;
-  if (!is_shared && !es_test_of(n)) {
-    es_ir_expr *mask =
-        blend(v, value_of(v, n->value), constant(v, ES_INT32, 1), constant(v, ES_INT32, 0));
-    es_ir_var *kept = es_ir_scalar(l->p, "mask", es_ir_type_of(mask));
-    es_lowerer_add(l, es_ir_let(l->p, kept, mask));
-    test = es_ir_use(l->p, kept);
-  }
+  if (!is_shared && !es_test_of(n))
+    test = named_mask(
+        v, blend(v, value_of(v, n->value), constant(v, ES_INT32, 1), constant(v, ES_INT32, 0)));
   es_ir_stmt *branches[2] = {0};
   for (size_t i = 0; i < 2; i++) {
     if (es_nest_is_empty(es_nest_child(n, i))) continue;
     es_ir_stmt *outer = is_shared ? es_lowerer_open(l) : NULL;
     if (is_shared) l->at = es_in_child(v->s, at, n, i);
     if (!is_shared) narrow(v, n->value, test, i);
+    /* Else each access would spell out the tests of all the branches around it. */
+    if (outside.data && v->on.data != outside.data) v->on.data = named_mask(v, v->on.data);
     run(l, es_nest_child(n, i), v);
     if (is_shared) branches[i] = es_lowerer_close(l, outer);
     v->on = outside;

@@ -153,7 +153,7 @@ es_ir_expr *es_address_as_ir(es_lowerer *l, const es_calc *element) {
 static es_ir_expr *element_as_ir(es_lowerer *l, const es_calc *c) {
   es_ir_var *var = es_var_of_array(l, c->array);
   if (!var || !var->is_buffer) return es_ir_use(l->p, var);
-  es_ir_expr *indices[ES_NEST_RANK];
+  es_ir_expr *indices[ES_MAX_NEST_RANK];
   for (size_t i = 0; i < c->array->rank; i++) indices[i] = es_term_as_ir(l, c->indices[i]);
   es_span outside = l->p->place;
   if (c->span.line) es_program_set_place(l->p, c->span);

@@ -6,19 +6,18 @@
 #define ES_NEST_NEST_H
 
 #include "analysis/path.h"
+#include "base/limits.h"
 #include "base/text.h"
 #include "everyshape/schedule.h"
 #include "ir/contract.h"
 #include "sym/logic.h"
-
-enum { ES_NEST_RANK = 12 };
 
 /* A scalar is an array of rank 0. */
 typedef struct {
   const char *name;
   const es_ir_var *parameter; /* NULL for a local. */
   size_t rank;
-  es_expr extents[ES_NEST_RANK];
+  es_expr extents[ES_MAX_NEST_RANK];
   es_scalar type;
   bool is_dead_after;   /* Nothing reads it after the kernel. */
   bool is_all_there;    /* Its extents were declared, so any element within them may be read. */
@@ -36,7 +35,7 @@ typedef struct es_calc {
   double real;
   es_expr term; /* An integer, or a condition that stands for 1 or 0. */
   const es_array *array;
-  es_expr indices[ES_NEST_RANK];
+  es_expr indices[ES_MAX_NEST_RANK];
   es_ir_expr_kind operation; /* With the three fields after it, as in the IR. */
   es_op op;
   es_relation relation;

@@ -144,7 +144,9 @@ static const es_nest *plan_outermost(es_planner *p, const es_path *at, const es_
 
 const es_nest *es_plan_nest(es_planner *p, const es_path *at, const es_nest *n) {
   es_schedule *s = p->s;
-  if (es_failed(s->cx) || n->kind == ES_NEST_STORE || n->mode == ES_IN_LANES) return n;
+  if (es_failed(s->cx) || es_out_of_time(s->cx) || n->kind == ES_NEST_STORE ||
+      n->mode == ES_IN_LANES)
+    return n;
   if (es_is_loop(n)) {
     es_planner outside = *p;
     n = (p->depth || p->longest ? plan_loop : plan_outermost)(p, at, n);

@@ -3,6 +3,8 @@
 
 /* Operations that an element may cost over all of its reads, if it is computed for each. */
 enum { MAX_INLINED_COST = 32, BAND_ROWS = 32 };
+/* The touches of a fused loop: more gain little, and each pair of them is a question. */
+enum { MAX_FUSED_TOUCHES = 64 };
 
 static bool are_alike(const es_nest *a, const es_nest *b) {
   return es_is_loop(a) && es_is_loop(b) && a->start == b->start && a->stop == b->stop;
@@ -66,7 +68,8 @@ static bool is_contraction(es_planner *p, const es_path *at, const es_nest **loo
 static const es_nest *fuse_if_better(es_planner *p, const es_path *at, const es_nest *a,
                                      const es_nest *b) {
   es_schedule *s = p->s;
-  if (!feeds(s, a, b)) return NULL;
+  if (!feeds(s, a, b) || es_touches_of(s, a).count + es_touches_of(s, b).count > MAX_FUSED_TOUCHES)
+    return NULL;
   size_t contractions = (size_t)is_contraction(p, at, &a) + is_contraction(p, at, &b);
   if (contractions > 1 || !are_alike(a, b)) return NULL;
   if (contractions) {

@@ -125,7 +125,7 @@ static const es_nest *expand(sinking *k, const es_nest *body, const es_array *lo
     if (es_contains(s->cx, local->extents[i], k->strip->symbol))
       return es_refuse(s, "the size of `%s` depends on `%s`", local->name, k->strip->name);
   }
-  if (local->rank + 1 >= ES_NEST_RANK)
+  if (local->rank + 1 >= ES_MAX_NEST_RANK)
     return es_refuse(s, "`%s` has too many dimensions", local->name);
   shape.extents[goes_last ? local->rank : 0] = k->room;
   shape.rank++;

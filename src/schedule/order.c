@@ -123,6 +123,7 @@ bool es_keeps_dependences(es_schedule *s, const es_path *at, es_touches firsts, 
         b->is_private || (a->is_write && !b->is_write) != (k < pairs) || repeats(firsts, i) ||
         repeats(seconds, j))
       continue;
+    if (es_out_of_time(s->cx)) return es_refuse(s, "the time is up");
     if (!stay_apart(s, at, a, b, reversal, data)) return false;
   }
   return !es_failed(s->cx);

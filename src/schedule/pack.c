@@ -44,7 +44,7 @@ static bool survey(packing *p, const es_trail *trail) {
     for (const es_trail *outer = trail->outer; loop && outer; outer = outer->outer)
       if (outer->nest && outer->nest->symbol && es_bounds_vary(s, loop, outer->nest->symbol))
         loop = NULL;
-    if (!loop || p->loops.count == ES_NEST_RANK - 2)
+    if (!loop || p->loops.count == ES_MAX_NEST_RANK - 2)
       return es_refuse(s, "what it reads along `%s` is no box", n->name) != NULL;
     p->loops.loops[p->loops.count++] = loop;
   } else if (loop) {
@@ -84,7 +84,7 @@ static es_packed build(packing *p, const es_nest *scope, const es_touch *read) {
   const es_calc *operand = p->operand;
   es_array shape = {es_format(s->cx, "%s_packed", read->element->array->name),
                     .rank = p->loops.count, .type = operand->type};
-  es_expr indices[ES_NEST_RANK];
+  es_expr indices[ES_MAX_NEST_RANK];
   for (size_t i = 0; i < shape.rank; i++) {
     shape.extents[i] = es_room_for(s, p->at, p->loops.loops[i]);
     indices[i] = es_sub(s->cx, p->loops.loops[i]->symbol, p->loops.loops[i]->start);

@@ -109,7 +109,7 @@ const es_nest *es_inlined(es_schedule *s, const es_nest *root, const es_array *a
 
 typedef struct {
   const es_array *from, *to;
-  es_expr lowest[ES_NEST_RANK], highest[ES_NEST_RANK];
+  es_expr lowest[ES_MAX_NEST_RANK], highest[ES_MAX_NEST_RANK];
 } window;
 
 static bool find_window(const production *p, const es_path *at, const es_nest *loop, window *w) {

@@ -55,8 +55,8 @@ const es_nest *es_promoted(es_schedule *s, const es_path *at, const es_nest *blo
 }
 
 const es_nest *es_cleared(es_schedule *s, const es_array *array, es_expr rows) {
-  es_nest heads[ES_NEST_RANK];
-  es_expr indices[ES_NEST_RANK];
+  es_nest heads[ES_MAX_NEST_RANK];
+  es_expr indices[ES_MAX_NEST_RANK];
   for (size_t i = 0; i < array->rank; i++) {
     heads[i] = es_loop_head(s, i + 1 < array->rank ? "row" : "column", "", es_const(s->cx, 0),
                             i ? array->extents[i] : rows);

@@ -1,8 +1,6 @@
 /* Counting the same iterations in other ways. Their order stays, so nothing needs proof. */
 #include "schedule/steps.h"
 
-enum { MAX_COPIES = 256 };
-
 static es_nest head_like(es_schedule *s, const es_nest *loop, const char *ending, es_expr start,
                          es_expr stop) {
   es_nest head = es_loop_head(s, loop->name, ending, start, stop);
@@ -81,9 +79,9 @@ const es_nest *es_from_zero(es_schedule *s, const es_nest *loop) {
 const es_nest *es_written_out(es_schedule *s, const es_nest *loop) {
   if (!es_is_loop(loop)) return loop;
   int64_t length = es_constant_length(s, loop);
-  if (length < 0 || length > MAX_COPIES)
+  if (length < 0 || length > ES_MAX_UNROLLED_COPIES)
     return es_refuse(s, "`%s` does not run a constant number of times, up to %d", loop->name,
-                     MAX_COPIES);
+                     ES_MAX_UNROLLED_COPIES);
   es_nests copies = {0};
   for (int32_t i = 0; i < length; i++)
     ES_PUSH(s->arena, copies,

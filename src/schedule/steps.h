@@ -56,7 +56,7 @@ const es_nest *es_skewed(es_schedule *s, const es_nest *inner, es_expr outer, in
 const es_nest *es_in_mode(es_schedule *s, const es_nest *loop, es_nest_mode mode);
 
 /* reorder.c */
-enum { ES_MAX_BAND = 12 };
+
 /* Loops that lie directly inside each other, from the outermost. */
 typedef struct {
   const es_nest *loops[ES_MAX_BAND];

@@ -84,6 +84,8 @@ static bool is_overwritten(es_schedule *s, const es_nest *root, es_touches touch
   for (size_t i = at + 1; i < touches.count; i++) {
     const es_touch *later = &touches.at[i];
     if (later->element->array != array || !later->is_write) continue;
+    const es_trail *common = es_common_trail(dead->trail, later->trail);
+    if (!es_is_sure(later->trail, common) || es_out_of_time(s->cx)) continue;
     const es_nest *block = root;
     while (es_position_of(block, dead->statement) == es_position_of(block, later->statement))
       block = es_nest_child(block, es_position_of(block, dead->statement));
@@ -94,8 +96,7 @@ static bool is_overwritten(es_schedule *s, const es_nest *root, es_touches touch
         es_nest_slice(s, block, first, es_position_of(block, later->statement) + 1);
     es_rewriter counters;
     if (!(es_uses_of(between, array) & ES_IS_READ) &&
-        es_find_writer(s, s->facts, later, dead, es_common_trail(dead->trail, later->trail),
-                       &counters))
+        es_find_writer(s, s->facts, later, dead, common, &counters))
       return true;
   }
   return false;
@@ -131,7 +132,7 @@ bool es_is_written_first(es_schedule *s, const es_path *at, es_touches touches, 
 
 typedef struct {
   const es_array *from, *to;
-  bool is_kept[ES_NEST_RANK];
+  bool is_kept[ES_MAX_NEST_RANK];
 } shrinking;
 
 static const es_calc *shrink(es_editor *editor, const es_calc *old, const es_calc *c) {

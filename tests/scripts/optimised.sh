@@ -40,3 +40,21 @@ sed s/KIND/declines/ "$work/scale.c" > "$work/other.c"
 compare "$compiler -w -Wno-psabi -DFACTOR=3" "$work/other.c"
 sed s/KIND/fast/ "$work/scale.c" > "$work/same.c"
 compare "$strict -DFACTOR=3" "$work/same.c" -DFACTOR=3
+
+echo "long bodies: a chain of tests, many updates of one element, and many loops in a row"
+repeat() { for k in $(seq "$1"); do echo "$2" | sed "s/K/$k/g"; done; }
+cat > "$work/long.c" << END
+// fast: chain(n, F(n), F(n))
+void chain(int n, const float x[n], float y[n]) {
+  for (int i = 0; i < n; i++) { $(repeat 24 'if (x[i] < K / 8.f - 1) { y[i] += K; continue; }') }
+}
+// fast: updates(n, F(n + 60), F(n))
+void updates(int n, const float x[n + 60], float y[n]) {
+  for (int i = 0; i < n; i++) { $(repeat 60 'y[i] += x[i + K] * K;') }
+}
+// fast: passes(n, F(n), F(n))
+void passes(int n, const float x[n], float y[n]) {
+  $(repeat 30 'for (int i = 0; i < n; i++) y[i] += x[i] * K;')
+}
+END
+compare "$strict -O1" "$work/long.c" --target avx2

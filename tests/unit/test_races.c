@@ -30,6 +30,18 @@ static void iterations_must_keep_apart(void **state) {
   expect_outcomes(*state, head, cases, COUNT(cases));
 }
 
+/* Of two accesses that differ only in the names of their lanes, one is left out. */
+static void a_vector_stands_only_for_its_equal(void **state) {
+  static const char simd_head[] = "#include <immintrin.h>\nvoid f(int n, float x[8 * n + 8])";
+#define CLEAR(width, place) "_mm" width "_storeu_ps(x + " place ", _mm" width "_setzero_ps());"
+  static const body_case cases[] = {
+      {PARALLEL("") EACH "{" CLEAR("256", "8 * i") CLEAR("256", "8 * i") "}", "proved"},
+      {PARALLEL("") EACH "{" CLEAR("256", "8 * i") CLEAR("256", "8 * i + 1") "}", "race n=2"},
+      {PARALLEL("") EACH "{" CLEAR("", "4 * i") CLEAR("256", "4 * i") "}", "race n=2"},
+  };
+  expect_outcomes(*state, simd_head, cases, COUNT(cases));
+}
+
 static void clauses_make_variables_private(void **state) {
   static const body_case cases[] = {
       {"float t;" PARALLEL("") EACH "{ t = x[i]; x[i] = t; }", "race n=2"},
@@ -109,6 +121,7 @@ static void a_witness_names_both_iterations_and_the_element(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {WITH_CONTEXT(iterations_must_keep_apart),
+                                     WITH_CONTEXT(a_vector_stands_only_for_its_equal),
                                      WITH_CONTEXT(clauses_make_variables_private),
                                      WITH_CONTEXT(locks_protect_only_what_they_hold),
                                      WITH_CONTEXT(directives_are_read_as_the_compiler_reads_them),
