@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/text.h"
-#include "cfront/comments.h"
+#include "ir/comments.h"
 #include "target.h"
 
 static const char loop_ir[] =
@@ -49,8 +49,7 @@ static void try_source(const char *name, const char *lines, bool as_option) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   es_ctx *cx = limited_context();
   const es_source *source = es_source_from_text(cx, "input.c", (const char *)data, size);
-  es_find_silencers(&cx->keep,
-                    source); /* The scanner of C's comments gets the bytes as they are. */
+  es_read_comments(&cx->keep, source); /* This gets the bytes as they are. */
   if (*source->text == ' ') {
     try_source("input.c", source->text, false);
   } else {
