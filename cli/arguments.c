@@ -21,6 +21,7 @@ typedef enum {
   BATCH,
   NO_Z3,
   CONTRACTS,
+  LANGUAGE,
   DATABASE,
   THREADS,
   ALLOW_UNKNOWN,
@@ -59,6 +60,7 @@ static const struct {
     [NO_Z3] = {"--no-z3", false, ALL & ~IR},
     [HELP] = {"--help", false, ALL},
     [CONTRACTS] = {"--contracts", true, READERS},
+    [LANGUAGE] = {"--language", true, READERS},
     [DATABASE] = {"-p", true, READERS},
     [THREADS] = {"-j", true, CHECK},
     [ALLOW_UNKNOWN] = {"--allow-unknown", false, CHECK},
@@ -134,6 +136,15 @@ static bool parse_target(const char *name, es_target *target) {
   return false;
 }
 
+static bool parse_language(const char *name, es_language *language) {
+  *language = strcmp(name, "c") == 0      ? ES_LANGUAGE_C
+              : strcmp(name, "te") == 0   ? ES_LANGUAGE_TE
+              : strcmp(name, "onnx") == 0 ? ES_LANGUAGE_ONNX
+                                          : ES_NO_LANGUAGE;
+  if (!*language) complain("--language takes `c`, `te` or `onnx`, not `%s`", name);
+  return *language != ES_NO_LANGUAGE;
+}
+
 static bool apply(option which, const char *value, command_bit bit, arguments *args) {
   char *end = NULL;
   switch (which) {
@@ -159,6 +170,7 @@ static bool apply(option which, const char *value, command_bit bit, arguments *a
   case BATCH: args->batch = value; break;
   case NO_Z3: args->no_z3 = true; break;
   case CONTRACTS: append(&args->read.contract_files, value); break;
+  case LANGUAGE: return parse_language(value, &args->read.language);
   case DATABASE: args->database = value; break;
   case THREADS: return parse_threads(value, &args->threads);
   case ALLOW_UNKNOWN: args->allow_unknown = true; break;
@@ -208,8 +220,7 @@ bool parse_arguments(const char *command, command_bit bit, char **words, size_t 
                          &parsed->read.clang_flags,
                          &parsed->read.contract_files,
                          &parsed->ranges};
-  for (size_t i = 0; i < sizeof lists / sizeof *lists; i++)
-    lists[i]->at = POOL_NEW(memory, const char *, count);
+  for (size_t i = 0; i < COUNT(lists); i++) lists[i]->at = POOL_NEW(memory, const char *, count);
   parsed->threads = 1;
   parsed->check.advice = true;
   if (bit & (CHECK | SHAPES | OPT)) parsed->timeout = DEFAULT_CHECK_SECONDS;
@@ -222,8 +233,9 @@ bool parse_arguments(const char *command, command_bit bit, char **words, size_t 
     } else if (reads_files && word[0] == '-' && word[1] && strchr("DIU", word[1])) {
       append(&parsed->read.clang_flags, word);
       if (!word[2] && at + 1 < count) append(&parsed->read.clang_flags, words[++at]);
-    } else if (word[0] == '-' && (reads_files || bit == SHAPES || strcmp(word, "-h") == 0 ||
-                                  (word[1] == '-' && isalpha((unsigned char)word[2])))) {
+    } else if (word[0] == '-' && word[1] &&
+               (reads_files || bit == SHAPES || strcmp(word, "-h") == 0 ||
+                (word[1] == '-' && isalpha((unsigned char)word[2])))) {
       if (!parse_option(command, bit, words, count, &at, parsed)) return false;
     } else {
       append(&parsed->operands, word);

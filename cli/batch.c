@@ -5,7 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli.h"
+#include "output.h"
+#include "paths.h"
 
 /* Jansson refuses integers beyond 64 bits, so they are put in quotes first. */
 static json_t *load_with_long_integers(const char *line, json_error_t *error) {
@@ -115,20 +116,25 @@ exit_status run_batch(const arguments *args) {
   exit_status status = STATUS_PROVED;
   char *line = NULL;
   size_t capacity = 0, number = 0, answered = 0;
-  while (getline(&line, &capacity, file) >= 0) {
-    const char *text = line + (++number == 1 && strncmp(line, "\xef\xbb\xbf", 3) == 0 ? 3 : 0);
+  for (ssize_t length; (length = getline(&line, &capacity, file)) >= 0;) {
+    if (memchr(line, '\0', (size_t)length)) {
+      status = complain("%s is binary or UTF-16, not plain text", args->batch);
+      break;
+    }
+    number++;
+    const char *text = line + (has_prefix(line, "\xef\xbb\xbf") ? 3 : 0);
     while (isspace((unsigned char)*text)) text++;
     if (!*text) continue;
     /* A context of its own keeps each answer independent of the lines before it. */
     es_ctx *cx = new_context(args);
-    status = worse(status, cx ? answer_line(cx, args, number, text) : STATUS_BAD_INPUT);
+    status = worse(status, answer_line(cx, args, number, text));
     es_ctx_free(cx);
     answered++;
-    if (piped) fflush(stdout);
+    flush_output();
   }
   if (ferror(file))
     status = complain("cannot read %s: %s", args->batch, strerror(errno));
-  else if (!answered)
+  else if (!answered && status == STATUS_PROVED)
     status = complain("%s holds no questions", args->batch);
   free(line);
   if (!piped) fclose(file);

@@ -1,21 +1,10 @@
 /* The command `check`. */
+#include "output.h"
 #include "tally.h"
-
-static bool is_an_input(const arguments *args, const input_files *inputs, const char *path) {
-  bool is_found = false;
-  for (size_t i = 0; i < args->operands.count; i++)
-    is_found |= is_same_file(path, args->operands.at[i]);
-  for (size_t i = 0; i < args->read.contract_files.count; i++)
-    is_found |= is_same_file(path, args->read.contract_files.at[i]);
-  for (size_t i = 0; i < inputs->project.count; i++)
-    is_found |= is_same_file(path, inputs->project.at[i].path);
-  return is_found;
-}
 
 static exit_status write_reproducer(const char *path, const char *reproducer) {
   if (reproducer) return write_file(path, reproducer);
-  fflush(stdout);
-  fprintf(stderr, "everyshape: note: %s was not written, as no C function has an error\n", path);
+  note("%s was not written, as no C function has an error", path);
   return STATUS_PROVED;
 }
 
@@ -52,11 +41,8 @@ static void write_scripts(harvest *h, const outcome *one) {
 
 static void take(harvest *h, const outcome *one) {
   if (one->part.is_failure || h->args->format == ES_AS_TEXT) hide_progress(&h->counts);
-  if (one->part.is_failure) {
-    fflush(stdout);
-    fputs(one->complaint, stderr);
-  }
-  if (h->args->format == ES_AS_TEXT) fputs(one->part.text, stdout);
+  if (one->part.is_failure) print_to_stderr(one->complaint);
+  if (h->args->format == ES_AS_TEXT) print(one->part.text);
   POOL_PUSH(h->memory, h->parts, one->part);
   if (one->name) POOL_PUSH(h->memory, h->names, one->name);
   if (!h->reproducer) h->reproducer = one->reproducer;
@@ -67,10 +53,9 @@ static void take(harvest *h, const outcome *one) {
 
 static exit_status print_document(const harvest *h) {
   es_ctx *cx = new_context(h->args);
-  if (!cx) return STATUS_BAD_INPUT;
   const char *text = es_report_parts(cx, h->parts.at, h->parts.count, h->args->format);
   exit_status status = es_ctx_status(cx) == ES_OK ? STATUS_PROVED : report_failure(cx);
-  if (status == STATUS_PROVED) fputs(text, stdout);
+  if (status == STATUS_PROVED) print(text);
   es_ctx_free(cx);
   return status;
 }
@@ -92,14 +77,13 @@ static exit_status conclude(const harvest *h, const input_files *inputs) {
 }
 
 static exit_status check_inputs(const arguments *args, input_files *inputs) {
-  if (args->repro && is_an_input(args, inputs, args->repro))
-    return complain("--repro would overwrite %s, which is being checked", args->repro);
+  if (expect_options_to_fit(args, inputs) != STATUS_PROVED ||
+      expect_no_input_at(args, inputs, "--repro", args->repro) != STATUS_PROVED)
+    return STATUS_BAD_INPUT;
   crew *workers = crew_start(args, inputs);
   if (!workers) return STATUS_BAD_INPUT;
   harvest h = {args, &inputs->memory, new_tally(inputs->chosen.count)};
-  h.counts.noun = "model";
-  for (size_t i = 0; i < inputs->chosen.count; i++)
-    if (!is_model(inputs->chosen.at[i].path)) h.counts.noun = "function";
+  h.counts.noun = count_models(inputs) == inputs->chosen.count ? "model" : "function";
   for (; h.counts.files_done < inputs->chosen.count; h.counts.files_done++) {
     for (size_t i = 0;; i++) {
       show_progress(&h.counts);
@@ -115,7 +99,6 @@ static exit_status check_inputs(const arguments *args, input_files *inputs) {
 }
 
 exit_status run_check(const arguments *args) {
-  if (expect_options_to_fit(args) != STATUS_PROVED) return STATUS_BAD_INPUT;
   input_files inputs = {0};
   exit_status status = list_inputs(args, &inputs) ? check_inputs(args, &inputs) : STATUS_BAD_INPUT;
   pool_free(&inputs.memory);

@@ -2,11 +2,12 @@
 #ifndef EVERYSHAPE_CLI_H
 #define EVERYSHAPE_CLI_H
 
-#include <stdatomic.h>
 #include <stdio.h>
 
 #include "everyshape/everyshape.h"
 #include "pool.h"
+
+#define COUNT(array) (sizeof(array) / sizeof *(array))
 
 typedef enum { STATUS_PROVED, STATUS_FAULT, STATUS_BAD_INPUT, STATUS_UNKNOWN } exit_status;
 
@@ -50,55 +51,21 @@ exit_status run_prove(const arguments *args);
 exit_status run_batch(const arguments *args);
 exit_status run_simplify(const arguments *args);
 
-bool is_model(const char *path);
-es_onnx_options model_options(const arguments *args);
-/* Complains of an option of `check` that is for another kind of file than those given. */
-exit_status expect_options_to_fit(const arguments *args);
-
-typedef POOL_LIST(es_program *) program_list;
-
-/* The files that a call is about, each with its flags. */
-typedef struct {
-  pool memory;
-  es_project_files chosen;  /* Those to read. */
-  es_project_files project; /* All of C that is known, chosen or not. */
-  atomic_bool *is_applied;  /* For each --shape, --assume and --writes: it fits some function. */
-} input_files;
-
-/* False, after a message, if there are none. Their memory must be freed either way. */
-bool list_inputs(const arguments *args, input_files *inputs);
-/* Complains if the functions that were read, which have these names, are not those asked for. */
-exit_status expect_functions(const arguments *args, const input_files *inputs, es_strings names);
-
-/* Reads one of the chosen files. If they are several, it leaves out the clauses of the command line
- * that fit none of its functions. Threads may call it at once. */
-es_programs read_input(es_ctx *cx, const arguments *args, const input_files *inputs, size_t index);
-size_t count_clauses(const arguments *args);
-/* Once all are read, complains of a clause that has fitted none. */
-exit_status expect_clauses_applied(const arguments *args, const input_files *inputs);
-
-/* Reads the files that the arguments name, and runs the job on their programs. */
-exit_status with_programs(const arguments *args,
-                          exit_status (*job)(es_ctx *, const arguments *, const program_list *));
-/* STATUS_FAULT, after printing the errors, if the program is malformed. */
-exit_status verify(es_ctx *cx, es_program *program);
-
 /* The status of a call that met both: bad input, then a fault, then something unknown. */
 exit_status worse(exit_status a, exit_status b);
-bool wants_colour(FILE *stream);
-/* These write to standard error and return STATUS_BAD_INPUT. */
-exit_status complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
-exit_status report_failure(es_ctx *cx);
-/* A context with the limits that the arguments ask for; NULL after a message. */
+/* With the limits that the arguments ask for. Never NULL. */
 es_ctx *new_context(const arguments *args);
 
-/* Whether both paths lead to one file or folder. */
-bool is_same_file(const char *a, const char *b);
-/* These return STATUS_BAD_INPUT, after a message, if they cannot write. */
-exit_status write_file_with(const char *path, bool (*fill)(FILE *, const void *), const void *data);
-exit_status write_file(const char *path, const char *text);
-/* As FOLDER/NAME-NUMBER.smt2. It makes the folder. */
-exit_status write_script(const char *folder, const char *name, size_t number, const char *script);
+/* One that can do more than print lines. */
+bool is_terminal(FILE *stream);
+bool wants_colour(FILE *stream);
+/* These write to standard error, from the main thread. Their status is STATUS_BAD_INPUT. */
+exit_status complain(const char *format, ...) __attribute__((format(printf, 1, 2)));
+exit_status report_failure(es_ctx *cx);
+void note(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void report_result(es_ctx *cx, const es_result *result);
+/* The text must be printable already. */
+void print_to_stderr(const char *text);
 
 /* Writes the question's script, if the arguments ask for it. */
 exit_status dump_question(es_ctx *cx, const arguments *args, size_t number,

@@ -27,19 +27,15 @@ bool split_command(pool *memory, const char *at, word_list *words) {
   return !quote;
 }
 
-static bool starts(const char *word, const char *prefix) {
-  return strncmp(word, prefix, strlen(prefix)) == 0;
-}
-
 /* The value of the flag at `*at`, attached or in the next word; NULL if it is another flag. */
 static const char *value_of(es_strings words, size_t *at, const char *flag) {
-  if (!starts(words.at[*at], flag)) return NULL;
+  if (!has_prefix(words.at[*at], flag)) return NULL;
   const char *attached = words.at[*at] + strlen(flag);
   if (!*attached) return *at + 1 < words.count ? words.at[++*at] : NULL;
-  return attached + (starts(flag, "--") && *attached == '=');
+  return attached + (has_prefix(flag, "--") && *attached == '=');
 }
 
-bool compiles_c(es_strings command, const char *file) {
+bool compiles_c(es_strings command) {
   bool is_c = true, has_flags = false;
   for (size_t i = 0; i < command.count; i++) {
     has_flags |= *command.at[i] == '-';
@@ -49,7 +45,7 @@ bool compiles_c(es_strings command, const char *file) {
     else if (!has_flags && has_suffix(command.at[i], "++"))
       is_c = false;
   }
-  return is_c && has_suffix(file, ".c");
+  return is_c;
 }
 
 typedef enum { PLAIN, FOLDER, HEADER, IF_KNOWN, DROPPED } treatment;
@@ -118,8 +114,7 @@ static bool clang_knows(flag_filter *filter, const char *flag, const char *targe
   const char *key = pool_format(filter->memory, "%s %s", flag, target ? target : "");
   if (is_listed(filter->known, key)) return true;
   if (is_listed(filter->unknown, key)) return false;
-  es_ctx *cx = es_ctx_new();
-  if (!cx) run_out_of_memory();
+  es_ctx *cx = new_context(&(arguments){0});
   const char *flags[] = {flag, "-target", target};
   es_read(cx, es_source_from_text(cx, "probe.c", probe, strlen(probe)),
           &(es_read_options){.clang_flags = {flags, target ? 3 : 1}});
@@ -135,7 +130,7 @@ static es_strings unwrapped(pool *memory, es_strings command) {
   word_list words = {0};
   for (size_t i = 0; i < command.count; i++) {
     const char *word = command.at[i];
-    if (starts(word, "-Wp,")) {
+    if (has_prefix(word, "-Wp,")) {
       char *rest = NULL, *list = pool_format(memory, "%s", word + strlen("-Wp,"));
       for (char *one = strtok_r(list, ",", &rest); one; one = strtok_r(NULL, ",", &rest))
         POOL_PUSH(memory, words, one);
@@ -159,8 +154,8 @@ word_list flags_of_command(flag_filter *filter, es_strings command, const char *
   const char *target = target_in(filter->given, target_in(words, NULL));
   word_list flags = {0};
   for (size_t i = 1; i < words.count; i++) {
-    size_t rule = 0, rule_count = sizeof rules / sizeof *rules;
-    while (rule < rule_count && !starts(words.at[i], rules[rule].flag)) rule++;
+    size_t rule = 0, rule_count = COUNT(rules);
+    while (rule < rule_count && !has_prefix(words.at[i], rules[rule].flag)) rule++;
     if (rule == rule_count) continue;
     treatment how = rules[rule].how;
     const char *value = rules[rule].has_value ? value_of(words, &i, rules[rule].flag) : NULL;

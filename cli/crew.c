@@ -5,6 +5,8 @@
 #include <pthread.h>
 #include <string.h>
 
+#include "output.h"
+
 enum { STACK_BYTES = 32 << 20 }; /* Walks over terms and statements recurse. */
 enum { MEMORY_OF_A_THREAD = 1 << 30 };
 
@@ -145,14 +147,13 @@ static bool take_function(crew *w, file_job *job, size_t *index) {
 }
 
 static void check_file(crew *w, file_job *job, bool is_first) {
-  es_ctx *cx = es_ctx_new();
-  if (!cx) run_out_of_memory();
-  es_allow_z3(cx, !w->args->no_z3);
+  es_ctx *cx = new_context(&(arguments){.no_z3 = w->args->no_z3});
   size_t index = (size_t)(job - w->files);
-  const char *path = w->inputs->chosen.at[index].path;
-  es_onnx *model = is_model(path) ? es_onnx_from_file(cx, path) : NULL;
+  const input_file *file = &w->inputs->chosen.at[index];
+  bool is_model = file->language == ES_LANGUAGE_ONNX;
+  es_onnx *model = is_model ? model_in(cx, file) : NULL;
   es_programs programs =
-      is_model(path) ? (es_programs){.count = 1} : read_input(cx, w->args, w->inputs, index);
+      is_model ? (es_programs){.count = 1} : read_input(cx, w->args, w->inputs, index);
   if (announce(w, job, is_first, es_ctx_status(cx) != ES_OK, programs.count)) {
     for (size_t i = 0; take_function(w, job, &i);)
       deliver(w, &job->outcomes[i],
@@ -175,6 +176,8 @@ static int start_threads(crew *w) {
   int error = pthread_attr_init(&attributes);
   if (error) return error;
   error = pthread_attr_setstacksize(&attributes, STACK_BYTES);
+  sigset_t before, blocked = interrupts();
+  pthread_sigmask(SIG_BLOCK, &blocked, &before);
   pthread_mutex_lock(&w->lock);
   while (!error && w->threads.count < w->args->threads) {
     pthread_t thread;
@@ -182,6 +185,7 @@ static int start_threads(crew *w) {
     if (!error) POOL_PUSH(&w->memory, w->threads, thread);
   }
   pthread_mutex_unlock(&w->lock);
+  pthread_sigmask(SIG_SETMASK, &before, NULL);
   pthread_attr_destroy(&attributes);
   return error;
 }

@@ -2,7 +2,7 @@
 #ifndef EVERYSHAPE_CREW_H
 #define EVERYSHAPE_CREW_H
 
-#include "cli.h"
+#include "inputs.h"
 
 /* What came of one function, or of a file that cannot be read. */
 typedef struct {

@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "streams.h"
+
 enum { MAX_RESPONSE_FILES = 64 };
 
 typedef struct {
@@ -14,6 +16,8 @@ typedef struct {
   flag_filter filter;
   json_t *seen; /* A key for each file with its flags. */
 } reader;
+
+bool is_c_file(const char *path) { return has_suffix(path, ".c") || has_suffix(path, ".C"); }
 
 static bool refuse(const reader *r, const char *cause) {
   complain("%s: entry %zu: %s", r->path, r->entry, cause);
@@ -45,9 +49,11 @@ static bool expand(const reader *r, word_list words, const char *folder, int *fi
     }
     if (--*files_left < 0) return refuse(r, "its response files include each other without end");
     const char *path = usable_path(r->memory, folder, words.at[i] + 1);
-    struct stat about;
-    if (stat(path, &about) == 0 && about.st_size <= 1) continue;
     const es_source *source = es_source_from_file(r->cx, path);
+    if (!source && has_suffix(es_ctx_message(r->cx), " is empty")) {
+      es_ctx_clear(r->cx);
+      continue;
+    }
     word_list inner = {0};
     if (!source) return refuse(r, es_ctx_message(r->cx));
     if (!split_command(r->memory, source->text, &inner))
@@ -72,13 +78,13 @@ static bool read_entry(reader *r, const json_t *entry, file_list *files) {
   const char *file = json_string_value(json_object_get(entry, "file")),
              *folder = json_string_value(json_object_get(entry, "directory"));
   if (!file || !folder) return refuse(r, "it must have the strings `file` and `directory`");
-  if (!has_suffix(file, ".c")) return true;
+  if (!is_c_file(file)) return true;
   folder = usable_path(r->memory, r->folder, folder);
   word_list words = {0}, command = {0};
   if (!read_words(r, entry, &words) ||
       !expand(r, words, folder, &(int){MAX_RESPONSE_FILES}, &command))
     return false;
-  if (!compiles_c(strings_of(command), file)) return true;
+  if (!compiles_c(strings_of(command))) return true;
   word_list flags = flags_of_command(&r->filter, strings_of(command), folder);
   for (size_t i = 0; i < r->filter.given.count; i++)
     POOL_PUSH(r->memory, flags, r->filter.given.at[i]);
@@ -88,7 +94,11 @@ static bool read_entry(reader *r, const json_t *entry, file_list *files) {
 }
 
 static bool read_entries(reader *r, file_list *files) {
-  const es_source *source = es_source_from_file(r->cx, r->path);
+  input_file file;
+  if (!open_input(r->memory, r->path, ES_NO_LANGUAGE, &file)) return false;
+  r->path = file.name;
+  r->folder = file.bytes ? "." : folder_of(r->memory, r->path);
+  const es_source *source = source_in(r->cx, &file);
   if (!source) {
     report_failure(r->cx);
     return false;
@@ -107,15 +117,13 @@ static bool read_entries(reader *r, file_list *files) {
 }
 
 bool read_database(const arguments *args, pool *memory, file_list *files) {
-  reader r = {es_ctx_new(), memory, args->database, .filter = {memory, args->read.clang_flags},
+  reader r = {new_context(args), memory, args->database, .filter = {memory, args->read.clang_flags},
               .seen = json_object()};
-  if (!r.cx || !r.seen) run_out_of_memory();
+  if (!r.seen) run_out_of_memory();
   struct stat about;
   if (stat(r.path, &about) == 0 && S_ISDIR(about.st_mode))
     r.path = pool_format(memory, "%s%scompile_commands.json", r.path,
                          has_suffix(r.path, "/") ? "" : "/");
-  const char *slash = strrchr(r.path, '/');
-  r.folder = slash ? pool_format(memory, "%.*s", (int)(slash - r.path), r.path) : ".";
   bool is_read = read_entries(&r, files);
   json_decref(r.seen);
   es_ctx_free(r.cx);

@@ -3,19 +3,16 @@
 #define EVERYSHAPE_DATABASE_H
 
 #include "cli.h"
+#include "paths.h"
 
 typedef POOL_LIST(es_project_file) file_list;
 
 /* database.c */
+/* Whether its name says that it is C, and no header. */
+bool is_c_file(const char *path);
 /* Appends the C files of the database that -p names, with paths and flags that work from here. A
  * file comes once for each different list of flags. False after a message. */
 bool read_database(const arguments *args, pool *memory, file_list *files);
-
-/* paths.c */
-/* `path` as seen from `folder`, with the links in its own folder resolved. It is relative if it
- * lies under the working directory. */
-const char *usable_path(pool *memory, const char *folder, const char *path);
-bool has_suffix(const char *text, const char *suffix);
 
 /* command.c */
 /* Appends the words of a shell's command, in which nothing is expanded. False if a quote is open.
@@ -29,8 +26,8 @@ typedef struct {
   word_list known, unknown;
 } flag_filter;
 
-/* Whether a compiler's command reads `file` as C. */
-bool compiles_c(es_strings command, const char *file);
+/* Whether a compiler's command reads a file with the name of C as C. */
+bool compiles_c(es_strings command);
 /* Those flags of a compiler's command, run in `folder`, that bear on what the C means. */
 word_list flags_of_command(flag_filter *filter, es_strings command, const char *folder);
 

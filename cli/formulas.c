@@ -1,7 +1,7 @@
 /* The commands `prove` and `simplify`. */
 #include <string.h>
 
-#include "cli.h"
+#include "output.h"
 
 static const char *const truth_names[] = {[ES_UNDECIDED] = "unknown",
                                           [ES_ALWAYS] = "always",
@@ -30,7 +30,7 @@ static void print_answer(es_ctx *cx, const es_answer *answer) {
   const char *heading =
       answer->smallest ? "\n  smallest counterexample: " : "\n  a counterexample: ";
   for (size_t i = 0; i < answer->variable_count; i++)
-    printf("%s%s = %s", i ? ", " : heading, es_print(cx, answer->variables[i]),
+    printf("%s%s = %s", i ? ", " : heading, es_printable(cx, es_print(cx, answer->variables[i])),
            es_print(cx, answer->values[i]));
   putchar('\n');
 }
@@ -80,7 +80,7 @@ static exit_status simplify(es_ctx *cx, const arguments *args) {
   if (args->format == ES_AS_JSON)
     printf("{\"formula\": %s}\n", es_json_string(cx, text));
   else
-    puts(text);
+    puts(es_printable(cx, text));
   return STATUS_PROVED;
 }
 
@@ -89,7 +89,7 @@ static exit_status with_one_formula(const arguments *args,
   if (args->operands.count != 1)
     return complain("expected one formula, in quotes, but found %zu", args->operands.count);
   es_ctx *cx = new_context(args);
-  exit_status status = cx ? run(cx, args) : STATUS_BAD_INPUT;
+  exit_status status = run(cx, args);
   es_ctx_free(cx);
   return status;
 }

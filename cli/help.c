@@ -23,17 +23,20 @@ static const char program[] =
     "  everyshape check unet.onnx --at height=500,width=333\n"
     "  everyshape prove 'i * n + j < m * n' --assume '0 <= i < m and 0 <= j < n'\n"
     "\n"
+    "The file - is standard input.\n"
+    "\n"
     "Exit status: 0 proved; 1 a fault was found; 2 the call or the input cannot be read;\n"
     "3 no fault was found, but something is unknown.\n";
 
-#define READING_OPTIONS                                                                      \
-  "  --function NAME     only this function, even if it is static (may be repeated)\n"       \
-  "  --shape 'a[m * n]'  the extent of a pointer, in elements\n"                             \
-  "  --assume EXPR       a precondition, in C syntax\n"                                      \
-  "  --writes BUFFER     every element of BUFFER must be stored\n"                           \
-  "  --contracts FILE    directives from a side file, for code that stays untouched\n"       \
-  "  -p BUILD_DIR        flags from its compile_commands.json; with no FILE, all of its C\n" \
-  "  -D..., -I..., -U... as for a C compiler\n"                                              \
+#define READING_OPTIONS                                                                   \
+  "  --function NAME     only this function, even if it is static (may be repeated)\n"    \
+  "  --shape 'a[m * n]'  the extent of a pointer, in elements\n"                          \
+  "  --assume EXPR       a precondition, in C syntax\n"                                   \
+  "  --writes BUFFER     every element of BUFFER must be stored\n"                        \
+  "  --contracts FILE    directives from a side file, for code that stays untouched\n"    \
+  "  -p BUILD_DIR        take the flags from its compile_commands.json\n"                 \
+  "  --language NAME     c, te or onnx, where neither the name nor a pipe's bytes tell\n" \
+  "  -D..., -I..., -U... as for a C compiler\n"                                           \
   "  -- FLAGS            any other flags for clang\n"
 
 #define LIMIT_OPTIONS(DEFAULT)                                                                  \
@@ -66,6 +69,7 @@ static const char check[] =
     "\n"
     "Proves each function of a .c file, or the program in a .te file, for every size.\n"
     "For an .onnx model, it gives the rule for the input sizes at which the model runs.\n"
+    "With -p and no FILE, it checks all the C of that build. The file - is standard input.\n"
     "\n"
     "Options:\n"
     "  --checks KIND,...   only these of out-of-bounds, div-by-zero, assert, overflow, race,\n"
@@ -98,6 +102,7 @@ static const char check[] =
 
 static const char bounds[] =
     "Usage: everyshape bounds FILE... [OPTIONS] [-- FLAGS]\n"
+    "       everyshape bounds -p BUILD_DIR [FILE...] [OPTIONS] [-- FLAGS]\n"
     "\n"
     "Prints the box of each buffer that is read, and that is written, as formulas in the sizes.\n"
     "\n"
@@ -111,6 +116,7 @@ static const char bounds[] =
 
 static const char deps[] =
     "Usage: everyshape deps FILE... [OPTIONS] [-- FLAGS]\n"
+    "       everyshape deps -p BUILD_DIR [FILE...] [OPTIONS] [-- FLAGS]\n"
     "\n"
     "Prints which loops may run in parallel, and every hazard on a buffer, with a witness.\n"
     "\n"

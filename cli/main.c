@@ -1,11 +1,6 @@
-#include <errno.h>
-#include <signal.h>
-#include <stdarg.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "cli.h"
+#include "output.h"
 
 static const struct {
   const char *name;
@@ -24,35 +19,9 @@ exit_status worse(exit_status a, exit_status b) {
   return weight[a] > weight[b] ? a : b;
 }
 
-bool wants_colour(FILE *stream) {
-  const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
-  return isatty(fileno(stream)) && !(no_colour && *no_colour) &&
-         !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
-exit_status complain(const char *format, ...) {
-  va_list args;
-  va_start(args, format);
-  fflush(stdout);
-  fputs("everyshape: error: ", stderr);
-  vfprintf(stderr, format, args);
-  fputc('\n', stderr);
-  va_end(args);
-  return STATUS_BAD_INPUT;
-}
-
-exit_status report_failure(es_ctx *cx) {
-  fflush(stdout);
-  fputs(es_report_failure(cx, wants_colour(stderr)), stderr);
-  return STATUS_BAD_INPUT;
-}
-
 es_ctx *new_context(const arguments *args) {
   es_ctx *cx = es_ctx_new();
-  if (!cx) {
-    complain("out of memory");
-    return NULL;
-  }
+  if (!cx) run_out_of_memory();
   es_allow_z3(cx, !args->no_z3);
   es_ctx_limit_time(cx, args->timeout);
   return cx;
@@ -86,15 +55,14 @@ static exit_status run(int argc, char **argv) {
     fputs(help_text(argv[2]), stdout);
     return STATUS_PROVED;
   }
-  for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
+  for (size_t i = 0; i < COUNT(commands); i++)
     if (strcmp(word, commands[i].name) == 0) return run_command(i, argv + 2, (size_t)argc - 2);
   return complain("`%s` is not a command; `everyshape --help` lists them", word);
 }
 
 int main(int argc, char **argv) {
-  signal(SIGXFSZ, SIG_IGN); /* A file that grows too large is then an error of the write. */
+  guard_output();
   exit_status status = run(argc, argv);
-  if (fflush(stdout) != 0 || ferror(stdout))
-    status = complain("cannot write the output: %s", strerror(errno));
+  flush_output();
   return (int)status;
 }

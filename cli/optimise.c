@@ -1,22 +1,20 @@
 /* `opt`: the source again, with fast loops in front of those that are proved. */
-#include "cli.h"
-
-static void print_report(es_ctx *cx, const es_result *check) {
-  fputs(es_report_text(cx, (es_results){check, 1}, wants_colour(stderr)), stderr);
-}
+#include "inputs.h"
+#include "output.h"
 
 static exit_status report(es_ctx *cx, const arguments *args,
                           const es_optimised_function *function) {
   const es_result *check = &function->check;
-  if (check->verdict != ES_CHECK_PROVED) print_report(cx, check);
+  if (check->verdict != ES_CHECK_PROVED) report_result(cx, check);
   if (check->verdict == ES_CHECK_FAILED) return STATUS_FAULT;
   FILE *stream = args->output ? stdout : stderr;
-  if (args->explain) fprintf(stream, "%s:\n", check->name);
+  const char *name = es_printable(cx, check->name);
+  if (args->explain) fprintf(stream, "%s:\n", name);
   for (size_t i = 0; args->explain && i < function->explanation.count; i++)
-    fprintf(stream, "  %s\n", function->explanation.at[i]);
-  fflush(stream);
+    fprintf(stream, "  %s\n", es_printable(cx, function->explanation.at[i]));
+  flush_output();
   if (function->why_left)
-    fprintf(stderr, "%s is left as it is: %s\n", check->name, function->why_left);
+    fprintf(stderr, "%s is left as it is: %s\n", name, es_printable(cx, function->why_left));
   return check->verdict == ES_CHECK_UNKNOWN ? STATUS_UNKNOWN : STATUS_PROVED;
 }
 
@@ -29,14 +27,12 @@ static exit_status optimise_all(es_ctx *cx, const arguments *args, const program
     status = worse(status, report(cx, args, &result.functions[i]));
   if (!result.text) return status;
   if (args->output) return worse(status, write_file(args->output, result.text));
-  fputs(result.text, stdout);
+  print_code(cx, result.text);
   return status;
 }
 
 exit_status run_opt(const arguments *args) {
   if (args->operands.count != 1)
     return complain("`opt` takes one file; see `everyshape opt --help`");
-  if (args->output && is_same_file(args->output, args->operands.at[0]))
-    return complain("-o would overwrite the source, %s", args->output);
   return with_programs(args, optimise_all);
 }

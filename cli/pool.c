@@ -1,7 +1,6 @@
 #include "pool.h"
 
 #include <stdalign.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -13,7 +12,10 @@ struct pool_block {
 };
 
 /* Other threads may be at work, so no handler is run. */
-void run_out_of_memory(void) { _Exit((int)complain("out of memory")); }
+void run_out_of_memory(void) {
+  fputs("everyshape: error: out of memory\n", stderr);
+  _Exit(STATUS_BAD_INPUT);
+}
 
 void *pool_take(pool *memory, size_t count, size_t size) {
   struct pool_block *block =
@@ -24,15 +26,28 @@ void *pool_take(pool *memory, size_t count, size_t size) {
   return block->bytes;
 }
 
+void *pool_resize_newest(pool *memory, size_t size) {
+  struct pool_block *block = realloc(memory->newest, sizeof *block + size);
+  if (!block) run_out_of_memory();
+  memory->newest = block;
+  return block->bytes;
+}
+
+char *pool_vformat(pool *memory, const char *format, va_list args) {
+  va_list measured;
+  va_copy(measured, args);
+  int length = vsnprintf(NULL, 0, format, measured);
+  va_end(measured);
+  if (length < 0) run_out_of_memory();
+  char *text = POOL_NEW(memory, char, (size_t)length + 1);
+  vsnprintf(text, (size_t)length + 1, format, args);
+  return text;
+}
+
 char *pool_format(pool *memory, const char *format, ...) {
   va_list args;
   va_start(args, format);
-  int length = vsnprintf(NULL, 0, format, args);
-  va_end(args);
-  if (length < 0) run_out_of_memory();
-  char *text = POOL_NEW(memory, char, (size_t)length + 1);
-  va_start(args, format);
-  vsnprintf(text, (size_t)length + 1, format, args);
+  char *text = pool_vformat(memory, format, args);
   va_end(args);
   return text;
 }

@@ -2,6 +2,8 @@
 #ifndef EVERYSHAPE_POOL_H
 #define EVERYSHAPE_POOL_H
 
+#include <stdarg.h>
+
 #include "everyshape/check.h"
 
 /* Starts zeroed. One thread at a time. */
@@ -13,6 +15,9 @@ typedef struct {
 void *pool_take(pool *memory, size_t count, size_t size);
 #define POOL_NEW(memory, type, count) ((type *)pool_take(memory, count, sizeof(type)))
 char *pool_format(pool *memory, const char *format, ...) __attribute__((format(printf, 2, 3)));
+char *pool_vformat(pool *memory, const char *format, va_list args);
+/* Moves what was taken last. The bytes that it gains are not zeroed. */
+void *pool_resize_newest(pool *memory, size_t size);
 void pool_free(pool *memory);
 _Noreturn void run_out_of_memory(void);
 

@@ -1,5 +1,6 @@
 /* Reading the programs that a call names; and `ir`, which only prints one. */
-#include "cli.h"
+#include "inputs.h"
+#include "output.h"
 
 /* A file that cannot be read does not keep the others from being read. */
 static exit_status read_files(es_ctx *cx, const arguments *args, input_files *inputs,
@@ -23,9 +24,12 @@ static exit_status read_files(es_ctx *cx, const arguments *args, input_files *in
 exit_status with_programs(const arguments *args,
                           exit_status (*job)(es_ctx *, const arguments *, const program_list *)) {
   input_files inputs = {0};
-  es_ctx *cx = list_inputs(args, &inputs) ? new_context(args) : NULL;
-  exit_status status = STATUS_BAD_INPUT;
-  if (cx) {
+  es_ctx *cx = new_context(args);
+  exit_status status = list_inputs(args, &inputs)
+                           ? expect_no_input_at(args, &inputs, "-o", args->output)
+                           : STATUS_BAD_INPUT;
+  if (status == STATUS_PROVED) {
+    es_ctx_limit_time(cx, args->timeout); /* A pipe may have kept us waiting. */
     program_list programs = {0};
     status = read_files(cx, args, &inputs, &programs);
     status = worse(status, job(cx, args, &programs));
@@ -41,8 +45,7 @@ exit_status verify(es_ctx *cx, es_program *program) {
   if (!errors.count) return STATUS_PROVED;
   es_result result = {es_program_file(program), es_program_name(program), ES_CHECK_FAILED,
                       .findings = errors.at, .finding_count = errors.count};
-  fflush(stdout);
-  fputs(es_report_text(cx, (es_results){&result, 1}, wants_colour(stderr)), stderr);
+  report_result(cx, &result);
   return STATUS_FAULT;
 }
 
@@ -53,7 +56,7 @@ static exit_status print_all(es_ctx *cx, const arguments *args, const program_li
                     "--function %s",
                     programs->count, es_program_name(programs->at[0]));
   exit_status status = programs->count ? verify(cx, programs->at[0]) : STATUS_PROVED;
-  if (programs->count && status == STATUS_PROVED) fputs(es_ir_print(programs->at[0]), stdout);
+  if (programs->count && status == STATUS_PROVED) print_code(cx, es_ir_print(programs->at[0]));
   return status;
 }
 

@@ -1,7 +1,7 @@
 /* Reading a file with those clauses of the command line that are meant for it. */
 #include <string.h>
 
-#include "cli.h"
+#include "inputs.h"
 
 enum { LIST_COUNT = 3 };
 
@@ -16,8 +16,7 @@ size_t count_clauses(const arguments *args) {
   return args->read.shapes.count + args->read.assumptions.count + args->read.writes.count;
 }
 
-/* Clauses are numbered through all lists. The result is their count if the failure is about none.
- */
+/* Clauses are numbered through all lists. Their count, if the failure is about none. */
 static size_t refused_clause(const es_ctx *cx, const arguments *args, const bool *is_left_out) {
   const es_source *culprit = es_ctx_place(cx).source;
   es_read_options given = args->read;
@@ -35,7 +34,10 @@ static es_programs read_without(es_ctx *cx, const arguments *args, const input_f
   pool memory = {0};
   es_read_options options = args->read;
   options.clang_flags = inputs->chosen.at[index].clang_flags;
+  options.language = inputs->chosen.at[index].language;
   options.project = inputs->project;
+  options.contract_files = (es_strings){0};
+  options.contracts = (es_sources){inputs->contracts.at, inputs->contracts.count};
   for (size_t list = 0; list < LIST_COUNT; list++) {
     es_strings *texts = list_in(&options, list);
     word_list kept = {0};
@@ -43,8 +45,7 @@ static es_programs read_without(es_ctx *cx, const arguments *args, const input_f
       if (!*is_left_out++) POOL_PUSH(&memory, kept, texts->at[i]);
     *texts = strings_of(kept);
   }
-  es_programs programs =
-      es_read(cx, es_source_from_file(cx, inputs->chosen.at[index].path), &options);
+  es_programs programs = es_read(cx, source_in(cx, &inputs->chosen.at[index]), &options);
   pool_free(&memory);
   return programs;
 }
@@ -76,8 +77,7 @@ exit_status expect_clauses_applied(const arguments *args, const input_files *inp
   }
   exit_status status = STATUS_PROVED;
   for (size_t i = 0; !are_all_applied && status == STATUS_PROVED && i < inputs->chosen.count; i++) {
-    es_ctx *cx = es_ctx_new();
-    if (!cx) run_out_of_memory();
+    es_ctx *cx = new_context(args);
     read_without(cx, args, inputs, i, is_left_out);
     if (es_ctx_status(cx) != ES_OK) status = report_failure(cx);
     es_ctx_free(cx);

@@ -1,7 +1,6 @@
 /* The commands `bounds` and `deps`. */
-#include <stdlib.h>
-
-#include "cli.h"
+#include "inputs.h"
+#include "output.h"
 
 typedef struct {
   es_bounds_list bounds;
@@ -27,11 +26,12 @@ static void ask_dependences(es_accesses *accesses, const es_ir_stmt *statement,
 
 static exit_status report_all(es_ctx *cx, const arguments *args, const program_list *programs,
                               query ask) {
-  es_region_report *reports = calloc(programs->count + 1, sizeof *reports);
-  answers *rooms = calloc(programs->count + 1, sizeof *rooms);
-  exit_status status = reports && rooms ? STATUS_PROVED : complain("out of memory");
+  pool memory = {0};
+  es_region_report *reports = POOL_NEW(&memory, es_region_report, programs->count);
+  answers *rooms = POOL_NEW(&memory, answers, programs->count);
+  exit_status status = STATUS_PROVED;
   size_t count = 0;
-  for (size_t i = 0; reports && rooms && i < programs->count; i++) {
+  for (size_t i = 0; i < programs->count; i++) {
     es_program *program = programs->at[i];
     const es_ir_stmt *statement = args->line ? es_program_statement_at(program, args->line) : NULL;
     exit_status verified = verify(cx, program);
@@ -47,11 +47,11 @@ static exit_status report_all(es_ctx *cx, const arguments *args, const program_l
     else if (reports[count++].doubts.count)
       status = worse(status, STATUS_UNKNOWN);
   }
-  if (count) fputs(es_report_regions(cx, reports, count, args->format), stdout);
+  const char *text = count ? es_report_regions(cx, reports, count, args->format) : "";
+  if (es_ctx_status(cx) == ES_OK) print(text);
   if (!count && programs->count && status == STATUS_PROVED)
     status = complain("no statement starts on line %u", args->line);
-  free(reports);
-  free(rooms);
+  pool_free(&memory);
   return status;
 }
 

@@ -1,14 +1,6 @@
 #include "tally.h"
 
-#include <stdlib.h>
-#include <string.h>
-#include <unistd.h>
-
-tally new_tally(size_t files) {
-  const char *terminal = getenv("TERM");
-  return (tally){files, .has_terminal =
-                            isatty(STDERR_FILENO) && !(terminal && strcmp(terminal, "dumb") == 0)};
-}
+tally new_tally(size_t files) { return (tally){files, .has_terminal = is_terminal(stderr)}; }
 
 void count_outcome(tally *counts, const outcome *one) {
   counts->functions += one->name != NULL;
@@ -27,7 +19,6 @@ static bool has_several(const tally *counts) { return counts->files > 1 || count
 
 void show_progress(tally *counts) {
   if (!counts->has_terminal || !has_several(counts)) return;
-  fflush(stdout);
   counts->shown = fprintf(stderr, "\rchecking file %zu of %zu; %zu %s%s done, %zu failed ",
                           counts->files_done + 1, counts->files, counts->functions, counts->noun,
                           plural(counts->functions), counts->verdicts[ES_CHECK_FAILED]);
@@ -44,7 +35,7 @@ void print_summary(const tally *counts) {
   if (!has_several(counts)) return;
   printf("\n%zu %s%s in %zu file%s:", counts->functions, counts->noun, plural(counts->functions),
          counts->files, plural(counts->files));
-  for (size_t i = 0; i < sizeof order / sizeof *order; i++)
+  for (size_t i = 0; i < COUNT(order); i++)
     printf("%s %zu %s", i ? "," : "", counts->verdicts[order[i]], es_check_verdict_name(order[i]));
   if (counts->refused_functions) printf(", %zu could not be checked", counts->refused_functions);
   if (counts->silenced)

@@ -73,11 +73,16 @@ size_t es_text_add_printable(es_text *out, const char *text, size_t length, size
   return column;
 }
 
+bool es_is_printable(const char *text) {
+  for (; *text; text += character_at(text, 4).size)
+    if (is_hidden(character_at(text, 4))) return false;
+  return true;
+}
+
 const char *es_printable(es_ctx *cx, const char *text) {
-  size_t length = strlen(text);
-  if (plain_length(text, length, "") == length) return text;
+  if (es_is_printable(text)) return text;
   es_text out = {.arena = &cx->keep};
-  es_text_add_printable(&out, text, length, 0);
+  es_text_add_printable(&out, text, strlen(text), 0);
   return es_text_string(&out);
 }
 
@@ -132,7 +137,7 @@ void es_text_add_shell_word(es_text *out, const char *text) {
   size_t length = strlen(text);
   if (length && plain_length(text, length, " !\"#$&'()*;<>?[\\]^`{|}~") == length) {
     es_text_add(out, text);
-  } else if (strcmp(es_printable(out->arena->cx, text), text) == 0 && !strpbrk(text, "'?")) {
+  } else if (es_is_printable(text) && !strpbrk(text, "'?")) {
     es_text_printf(out, "'%s'", text);
   } else {
     es_text_add(out, "\"$(printf -- '");
@@ -145,4 +150,10 @@ size_t es_count_characters(const char *text, size_t length) {
   size_t count = 0;
   for (size_t i = 0; i < length; i += character_at(text + i, length - i).size) count++;
   return count;
+}
+
+size_t es_start_of_character(const char *text, size_t offset) {
+  for (size_t back = 1; back < 4 && back <= offset; back++)
+    if (character_at(text + offset - back, 4).size > back) return offset - back;
+  return offset;
 }

@@ -4,6 +4,8 @@
 
 #include "base/text.h"
 
+/* Whether es_printable leaves it as it is. */
+bool es_is_printable(const char *text);
 /* For a terminal, on one line. It starts at `column`, and the result is the column after it. */
 size_t es_text_add_printable(es_text *out, const char *text, size_t length, size_t column);
 /* A string of JSON, with its quotes. A byte that is not UTF-8 becomes U+FFFD. */
@@ -19,5 +21,7 @@ void es_text_add_shell_word(es_text *out, const char *text);
 
 /* The characters in `length` bytes. A byte that is not UTF-8 counts as one. */
 size_t es_count_characters(const char *text, size_t length);
+/* Where the character starts that holds the byte at `offset`, so that text can be cut there. */
+size_t es_start_of_character(const char *text, size_t offset);
 
 #endif

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "base/escape.h"
+
 enum { UNDECLARED_EXTENT = 1 << 20, UNDECLARED_ROWS = 1 << 6 };
 
 static const char *c_type(es_scalar type) {
@@ -17,6 +19,12 @@ static const char *c_type(es_scalar type) {
 static const char *literal(es_ctx *cx, es_wide value) {
   if (value == INT64_MIN) return "(-9223372036854775807 - 1)";
   return es_format(cx, "%s%s", es_wide_text(cx, value), value > INT64_MAX ? "u" : "");
+}
+
+static const char *remark(es_ctx *cx, const char *text) {
+  es_text out = {.arena = &cx->keep};
+  es_text_add_comment(&out, text);
+  return es_text_string(&out);
 }
 
 /* As the interpreter fills it. */
@@ -71,14 +79,18 @@ static void add_table(es_repro_writer *w, const es_ir_var *buffer, size_t positi
                  position, allocation(w, buffer, bytes), position, bytes, bytes);
 }
 
-static void add_buffer(es_repro_writer *w, const es_ir_var *buffer, size_t position) {
-  es_ctx *cx = w->c->cx;
+static const char *size_of(const es_repro_writer *w, const es_ir_var *buffer) {
   es_wide size = 1;
   for (size_t i = 0; i < buffer->rank; i++) size = es_saturating_mul(size, extent_of(w, buffer, i));
-  const char *type = c_type(buffer->type.scalar), *count = es_wide_text(cx, size);
+  return es_wide_text(w->c->cx, size);
+}
+
+static void add_buffer(es_repro_writer *w, const es_ir_var *buffer, size_t position) {
+  es_ctx *cx = w->c->cx;
+  const char *type = c_type(buffer->type.scalar), *count = size_of(w, buffer);
   es_text_printf(&w->text, "  %s *repro_%zu = %s; // %s\n", type, position,
                  allocation(w, buffer, es_format(cx, "%s * sizeof(%s)", count, type)),
-                 buffer->name);
+                 remark(cx, buffer->name));
   add_fill(w, buffer, position, count);
   for (size_t i = 0; i < w->witness->cells.count; i++) {
     es_cell cell = w->witness->cells.at[i];
@@ -99,7 +111,7 @@ static const char *value_of(const es_repro_writer *w, const es_ir_var *var) {
     argument += es_ir_is_integer_scalar(parameters.at[position]);
   if (var->is_buffer)
     return es_format(cx, "(void *)repro_%s%zu", var->is_table ? "table_" : "", position);
-  return es_format(cx, "/* %s */ %s", var->name,
+  return es_format(cx, "/* %s */ %s", remark(cx, var->name),
                    literal(cx, es_is_integer(var->type.scalar)
                                    ? es_wrap_to(var->type.scalar, *argument)
                                    : w->witness->fill.first));
@@ -121,6 +133,23 @@ static void add_field(es_repro_writer *w, es_c_field field) {
   const char *type = var && !var->is_buffer ? c_type(var->type.scalar) : "void *";
   es_text_printf(&w->text, "  __builtin_memcpy(%s, &(%s){%s}, sizeof(%s));\n", place, type,
                  var ? value_of(w, var) : es_format(cx, "repro_struct_%zu", field.pointee), type);
+}
+
+/* Tells MemorySanitizer what counts as unset before the call, or must be set after it. */
+static void add_memory_checks(es_repro_writer *w, bool is_after) {
+  const es_fault *fault = &w->witness->fault;
+  es_ir_vars parameters = w->c->prepared.program->parameters;
+  const char *macro = is_after ? "REPRO_EXPECT_SET" : "REPRO_UNSET";
+  for (size_t i = 0; es_repro_is_about_unset_memory(w) && i < parameters.count; i++) {
+    const es_ir_var *var = parameters.at[i];
+    if (!var->is_buffer || var->is_temporary || var->is_table || var->is_member) continue;
+    if (fault->cause == ES_FAULT_UNWRITTEN && fault->var == var)
+      es_text_printf(&w->text, "  %s(repro_%zu + %s, sizeof *repro_%zu);\n", macro, i,
+                     es_wide_text(w->c->cx, fault->value), i);
+    if (fault->cause == ES_FAULT_UNINIT && var->is_scratch != is_after)
+      es_text_printf(&w->text, "  %s(repro_%zu, %s * sizeof *repro_%zu);\n", macro, i,
+                     size_of(w, var), i);
+  }
 }
 
 const char *es_reproducer(const es_checker *c, const es_witness *witness) {
@@ -147,12 +176,15 @@ const char *es_reproducer(const es_checker *c, const es_witness *witness) {
     es_text_printf(&w.text, "  char *repro_struct_%zu = repro_buffer(%lld);\n", i,
                    (long long)origin->struct_sizes.at[i]);
   for (size_t i = 0; i < origin->fields.count; i++) add_field(&w, origin->fields.at[i]);
+  add_memory_checks(&w, false);
   es_text_printf(&w.text, "  %s(", name);
   for (size_t i = 0; i < origin->parameter_count; i++) {
     es_c_parameter parameter = origin->parameters[i];
     es_text_printf(&w.text, "%s%s", i ? ", " : "",
                    parameter.var ? value_of(&w, parameter.var) : parameter.filler);
   }
-  es_text_add(&w.text, ");\n  return 0;\n}\n");
+  es_text_add(&w.text, ");\n");
+  add_memory_checks(&w, true);
+  es_text_add(&w.text, "  return 0;\n}\n");
   return es_text_string(&w.text);
 }

@@ -1,8 +1,8 @@
 /* The part of a reproducer that stands before `main`. */
-#include <ctype.h>
-#include <stdlib.h>
-#include <string.h>
+#include <sys/stat.h>
 
+#include "base/escape.h"
+#include "base/scan.h"
 #include "check/reproducer.h"
 
 static const char allocator[] =
@@ -77,97 +77,20 @@ static const char call_checker[] =
     "#define REPRO_AT(line, other) REPRO_PICK(repro_line_##line, other, )\n"
     "#define REPRO_HERE(line, other) REPRO_AT(line, other)\n";
 
-static const char *const allocators[] = {"malloc", "calloc", "aligned_alloc", "posix_memalign"};
-
-/* Text for a `//` comment, which must neither end it nor carry it on. */
-static void add_remark(es_text *out, const char *text) {
-  for (; *text; text++)
-    es_text_add_bytes(out, (unsigned char)*text < ' ' || *text == '\\' ? " " : text, 1);
-}
-
-static const char *absolute(es_ctx *cx, const char *path) {
-  char *resolved = realpath(path, NULL);
-  const char *copy = resolved ? es_format(cx, "%s", resolved) : path;
-  free(resolved);
-  return copy;
-}
-
-/* The value of the flag at `*i`, which is attached or is the next word; NULL if it is another flag.
- */
-static const char *flag_value(es_strings flags, size_t *i, const char *flag) {
-  if (strncmp(flags.at[*i], flag, strlen(flag)) != 0) return NULL;
-  const char *attached = flags.at[*i] + strlen(flag);
-  return *attached || *i + 1 == flags.count ? attached : flags.at[++*i];
-}
-
-/* Unless `macros` is NULL, they go there. The other flags go into the command. */
-static void add_flags(es_repro_writer *w, es_strings flags, es_text *macros) {
-  for (size_t i = 0; i < flags.count; i++) {
-    const char *defined = macros ? flag_value(flags, &i, "-D") : NULL,
-               *undefined = defined || !macros ? NULL : flag_value(flags, &i, "-U");
-    const char *folder = defined || undefined ? NULL : flag_value(flags, &i, "-I");
-    if (defined) {
-      size_t length = strcspn(defined, "=");
-      es_text_printf(macros, "#define %.*s %s\n", (int)length, defined,
-                     defined[length] ? defined + length + 1 : "1");
-    } else if (undefined) {
-      es_text_printf(macros, "#undef %s\n", undefined);
-    } else {
-      es_text_add(&w->text, folder ? " -I" : " ");
-      add_remark(&w->text, folder ? absolute(w->c->cx, folder) : flags.at[i]);
-    }
-  }
-}
-
-static void add_command(es_repro_writer *w, es_text *macros) {
-  const es_c_function *origin = w->origin;
-  const char *compiler = origin->uses_vectors ? "cc -march=native" : "cc";
-  const char *sanitizers =
-      "-g -fsanitize=address,undefined -fno-sanitize=vla-bound -fno-sanitize-recover=all";
-  es_text_add(&w->text, "// ");
-  for (size_t i = 0; i < origin->other_files.count; i++) {
-    es_text_printf(&w->text, "%s %s -Dmain=repro_main_%zu", compiler, sanitizers, i);
-    for (size_t j = 0; w->witness->failing_allocation && j < ES_COUNT(allocators); j++)
-      es_text_printf(&w->text, " -D%s=repro_%s", allocators[j], allocators[j]);
-    add_flags(w, origin->other_files.at[i].clang_flags, NULL);
-    es_text_add(&w->text, " -UNDEBUG -ffunction-sections -c ");
-    add_remark(&w->text, absolute(w->c->cx, origin->other_files.at[i].path));
-    es_text_printf(&w->text, " -o repro_%zu.o && ", i);
-  }
-  es_text_printf(&w->text, "%s %s", compiler, sanitizers);
-  add_flags(w, origin->flags, macros);
-  es_text_add(&w->text, " THIS_FILE.c");
-  for (size_t i = 0; i < origin->other_files.count; i++)
-    es_text_printf(&w->text, " repro_%zu.o", i);
-  es_text_printf(&w->text, "%s -lm && ./a.out\n",
-                 origin->other_files.count ? " -Wl,--gc-sections" : "");
-}
-
-static void add_heading(es_repro_writer *w) {
-  const es_fault *fault = &w->witness->fault;
-  es_kind kind = es_kind_of_fault(fault->cause);
-  es_text macros = {.arena = &w->c->cx->keep};
-  es_text_add(&w->text, "// ");
-  add_remark(&w->text, fault->span.source ? fault->span.source->name : w->origin->source->name);
-  es_text_printf(&w->text, ":%u: ", fault->span.line);
-  add_remark(&w->text, es_fault_message(w->c->cx, fault));
-  es_text_printf(&w->text, " [%s]\n", es_kind_name(kind));
-  if (fault->cause == ES_FAULT_INDEX && fault->dimension > 0 && !fault->var->is_table)
-    es_text_add(&w->text, "// The index leaves its row. Sanitizers see that only where all "
-                          "subscripts are written.\n");
-  if (kind == ES_KIND_UNINIT || kind == ES_KIND_UNWRITTEN || kind == ES_KIND_RACE)
-    es_text_add(&w->text,
-                "// These sanitizers do not see a fault of this kind, but the run below has it.\n");
-  add_command(w, &macros);
-  es_text_add(&w->text, es_text_string(&macros));
-}
+static const char memory_checker[] =
+    "void __msan_poison(const volatile void *, __SIZE_TYPE__) __attribute__((weak));\n"
+    "void __msan_check_mem_is_initialized(const volatile void *, __SIZE_TYPE__)\n"
+    "    __attribute__((weak));\n"
+    "#define REPRO_UNSET(...) if (__msan_poison) __msan_poison(__VA_ARGS__)\n"
+    "#define REPRO_EXPECT_SET(...) if (__msan_poison) "
+    "__msan_check_mem_is_initialized(__VA_ARGS__)\n";
 
 /* A contract's `min`, `max` and `abs` are not C's. */
 static void add_check_text(es_text *out, const char *check) {
   for (const char *at = check; *at; at++) {
-    bool starts_word = at == check || !(at[-1] == '_' || isalnum((unsigned char)at[-1]));
+    bool starts_word = at == check || !es_is_word_byte(at[-1]);
     if (starts_word &&
-        (strncmp(at, "min(", 4) == 0 || strncmp(at, "max(", 4) == 0 || strncmp(at, "abs(", 4) == 0))
+        (es_starts_with(at, "min(") || es_starts_with(at, "max(") || es_starts_with(at, "abs(")))
       es_text_add(out, "repro_");
     es_text_add_bytes(out, at, 1);
   }
@@ -211,6 +134,26 @@ static void add_missing_functions(es_repro_writer *w) {
     es_text_printf(&w->text, "#pragma weak %s\n", origin->undefined.at[i]);
 }
 
+bool es_repro_can_include(const char *path) {
+  struct stat about;
+  return stat(path, &about) == 0 && S_ISREG(about.st_mode) && !es_starts_with(path, "/dev/fd/") &&
+         !strpbrk(path, "\"\\?") && es_is_printable(path);
+}
+
+static void add_source(es_repro_writer *w) {
+  const es_source *source = w->origin->source;
+  const char *path = es_repro_absolute(w->c->cx, source->name);
+  es_text_add(&w->text, "#undef NDEBUG\n#define main repro_renamed_main\n");
+  if (es_repro_can_include(path)) {
+    es_text_printf(&w->text, "#include \"%s\"\n", path);
+  } else {
+    es_text_add(&w->text, "#line 1 ");
+    es_text_add_c_string(&w->text, source->name);
+    es_text_printf(&w->text, "\n%s\n\n#line 1 \"the reproducer\"\n", source->text);
+  }
+  es_text_add(&w->text, "#undef main\n\n");
+}
+
 void es_repro_add_preamble(es_repro_writer *w) {
   es_text *out = &w->text;
   const es_c_function *origin = w->origin;
@@ -219,14 +162,13 @@ void es_repro_add_preamble(es_repro_writer *w) {
   for (size_t i = 0; i < origin->call_checks.count; i++)
     if (origin->call_checks.at[i].site == w->witness->fault.site)
       check = &origin->call_checks.at[i];
-  add_heading(w);
+  es_repro_add_heading(w);
   if (check) add_call_check(w, check);
-  for (size_t i = 0; failing && i < ES_COUNT(allocators); i++)
-    es_text_printf(out, "#define %s repro_%s\n", allocators[i], allocators[i]);
-  const char *path = absolute(w->c->cx, origin->source->name);
-  es_text_printf(
-      out, "#undef NDEBUG\n#define main repro_renamed_main\n#include %c%s%c\n#undef main\n\n%s\n",
-      strchr(path, '"') ? '<' : '"', path, strchr(path, '"') ? '>' : '"', allocator);
+  for (size_t i = 0; failing && i < ES_COUNT(es_repro_allocators); i++)
+    es_text_printf(out, "#define %s repro_%s\n", es_repro_allocators[i], es_repro_allocators[i]);
+  add_source(w);
+  es_text_printf(out, "%s\n", allocator);
+  if (es_repro_is_about_unset_memory(w)) es_text_printf(out, "%s\n", memory_checker);
   if (es_repro_needs_fence(w)) es_text_printf(out, "%s\n", fence);
   if (failing)
     es_text_printf(out, "#define REPRO_FAILING_ALLOCATION %llu\n%s\n", (unsigned long long)failing,

@@ -1,7 +1,7 @@
 /* A program as two functions: its loops, and the tests that let them run. */
-#include <ctype.h>
 #include <string.h>
 
+#include "base/scan.h"
 #include "emit/writer.h"
 
 es_scalar es_returned_type(const es_program *program) {
@@ -48,11 +48,9 @@ static void allocate_scratch(es_c_writer *w) {
   es_c_line(w, "char *es_scratch = es_memory + -(__UINTPTR_TYPE__)es_memory %% 64;");
 }
 
-static bool is_in_name(char c) { return isalnum((unsigned char)c) || c == '_'; }
-
 static bool has_name(const char *text, const char *name) {
   for (const char *at = strstr(text, name); at && *name; at = strstr(at + 1, name))
-    if ((at == text || !is_in_name(at[-1])) && !is_in_name(at[strlen(name)])) return true;
+    if ((at == text || !es_is_word_byte(at[-1])) && !es_is_word_byte(at[strlen(name)])) return true;
   return false;
 }
 

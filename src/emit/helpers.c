@@ -1,7 +1,7 @@
 /* The types and small functions that emitted code calls. Only those that it needs are written. */
-#include <ctype.h>
 #include <string.h>
 
+#include "base/scan.h"
 #include "emit/templates.h"
 #include "emit/vector_math.h"
 #include "emit/writer.h"
@@ -67,8 +67,7 @@ static es_type type_for(char letter, es_type type) {
 /* Where `text` ends in `es_` or `es_name_`, what follows is that type or helper. */
 static void need_what_ends(es_c_output *out, const es_text *text, const char *own, es_type type) {
   const char *end = es_text_string(text) + text->length, *start = end;
-  while (start > es_text_string(text) && (isalnum((unsigned char)start[-1]) || start[-1] == '_'))
-    start--;
+  while (start > es_text_string(text) && es_is_word_byte(start[-1])) start--;
   if (end - start < 3 || strncmp(start, "es_", 3) != 0) return;
   const char *name =
       end - start > 4 ? es_copy_text(&out->cx->keep, start + 3, (size_t)(end - start - 4)) : NULL;

@@ -1,7 +1,5 @@
 /* Statements, their layout, and the names of variables. */
-#include <ctype.h>
-#include <string.h>
-
+#include "base/scan.h"
 #include "emit/writer.h"
 #include "ir/contract.h"
 #include "ir/flow.h"
@@ -45,13 +43,11 @@ const char *es_c_identifier(es_ctx *cx, const char *name) {
       "unsigned void"
       " volatile while asm typeof bool true false nullptr constexpr alignas alignof linux unix ";
   es_text text = {.arena = &cx->keep};
-  if (!*name || isdigit((unsigned char)*name) || *name == '_' || !strncmp(name, "es_", 3) ||
+  if (!*name || es_is_digit(*name) || *name == '_' || !strncmp(name, "es_", 3) ||
       !strncmp(name, "ES_", 3) || !strncmp(name, "omp_", 4) ||
       strstr(reserved, es_format(cx, " %s ", name)))
     es_text_add(&text, "v_");
-  for (; *name; name++)
-    es_text_add_bytes(&text,
-                      (unsigned char)*name < 128 && isalnum((unsigned char)*name) ? name : "_", 1);
+  for (; *name; name++) es_text_add_bytes(&text, es_is_word_byte(*name) ? name : "_", 1);
   return es_text_string(&text);
 }
 

@@ -1,9 +1,8 @@
 /* The file that is written: the new functions, and then the source with a call at the top of each
  * old one. So the signatures, and the loops to fall back on, are the user's own text. */
-#include <ctype.h>
-#include <string.h>
-
+#include "base/scan.h"
 #include "cfront/cfront.h"
+#include "cfront/flags.h"
 #include "nest/lift.h"
 #include "nest/lower.h"
 #include "nest/touches.h"
@@ -11,9 +10,7 @@
 
 static const char *plain_name(es_ctx *cx, const char *name) {
   es_text text = {.arena = &cx->keep};
-  for (; *name; name++)
-    es_text_add_bytes(&text,
-                      (unsigned char)*name < 128 && isalnum((unsigned char)*name) ? name : "_", 1);
+  for (; *name; name++) es_text_add_bytes(&text, es_is_word_byte(*name) ? name : "_", 1);
   return es_text_string(&text);
 }
 
@@ -141,7 +138,7 @@ static void add_macro_test(es_text *text, es_strings macros) {
 }
 
 static void add_source(es_text *text, es_c_file_draft *draft, const es_source *source) {
-  size_t done = strncmp(source->text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
+  size_t done = 0;
   for (size_t left = draft->calls.count; left; left--) {
     es_insertion *next = NULL;
     for (size_t i = 0; i < draft->calls.count; i++)
@@ -151,9 +148,10 @@ static void add_source(es_text *text, es_c_file_draft *draft, const es_source *s
     es_text_add_bytes(text, source->text + done, next->offset - done);
     es_text_add(text, next->text);
     done = next->offset;
-    if (!strchr("\r\n", source->text[done])) es_text_add(text, "\n   ");
+    if (source->text[done] != '\n') es_text_add(text, "\n   ");
   }
   es_text_add_bytes(text, source->text + done, source->size - done);
+  if (source->text[source->size - 1] != '\n') es_text_add(text, "\n");
 }
 
 const char *es_finish_file(es_c_file_draft *draft, const es_program *program) {
@@ -179,7 +177,7 @@ const char *es_finish_file(es_c_file_draft *draft, const es_program *program) {
     es_text_add(&text,
                 "/* The source. A function runs its own loops where the new ones decline. */\n");
   /* The new loops have the values that the macros had, so the old ones must have them too. */
-  if (program->origin) es_add_definitions(&text, program->origin->flags);
+  if (program->origin) es_add_macro_flags(&text, program->origin->flags);
   if (program->origin) add_source(&text, draft, program->origin->source);
   return es_failed(cx) ? NULL : es_text_string(&text);
 }

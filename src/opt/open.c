@@ -34,7 +34,15 @@ static es_doubt obstacle_in(const es_program *program, const es_result *check) {
   return (es_doubt){0};
 }
 
-es_opening es_open_schedule(es_program *program, const es_schedule_options *options) {
+es_schedule_options es_settled_options(es_ctx *cx, const es_schedule_options *options) {
+  es_schedule_options settled = options ? *options : (es_schedule_options){0};
+  if ((unsigned)settled.target >= ES_TARGET_COUNT)
+    es_fail(cx, ES_BAD_INPUT, "there is no such target");
+  if (settled.target == ES_TARGET_NATIVE) settled.target = es_native_target();
+  return settled;
+}
+
+es_opening es_open_schedule(es_program *program, es_schedule_options settled) {
   es_opening opening = {es_check(program, &faults)};
   if (opening.check.verdict != ES_CHECK_PROVED && opening.check.verdict != ES_CHECK_CONDITIONAL)
     return opening;
@@ -43,8 +51,7 @@ es_opening es_open_schedule(es_program *program, const es_schedule_options *opti
   opening.obstacle = obstacle_in(program, &opening.check);
   es_schedule *s = opening.obstacle.reason ? NULL : ES_NEW(&cx->keep, es_schedule, 1);
   if (!s) return opening;
-  *s = (es_schedule){cx, &cx->keep, program, options ? *options : (es_schedule_options){0}};
-  if (s->options.target == ES_TARGET_NATIVE) s->options.target = es_native_target();
+  *s = (es_schedule){cx, &cx->keep, program, settled};
   opening.obstacle = es_lift(s);
   s->original = s->body;
   if (!opening.obstacle.reason && !es_failed(cx)) opening.schedule = s;

@@ -6,12 +6,14 @@
 #include "nest/nest.h"
 
 /* open.c */
+/* With the defaults for NULL, and the machine's target for `native`. */
+es_schedule_options es_settled_options(es_ctx *cx, const es_schedule_options *options);
 typedef struct {
   es_result check;
   es_schedule *schedule; /* NULL if the check has not passed, or there is an obstacle. */
   es_doubt obstacle;
 } es_opening;
-es_opening es_open_schedule(es_program *program, const es_schedule_options *options);
+es_opening es_open_schedule(es_program *program, es_schedule_options settled);
 /* The nest as a program, if es_check proves it; else NULL, with `*doubt` set. */
 es_program *es_checked_program(es_schedule *s, const char **doubt);
 
@@ -24,8 +26,6 @@ const char *es_with_infix(es_ctx *cx, const char *text, const char *infix);
 /* The macros that the source's conditional directives name, and that neither the flags nor the
  * compiler define. */
 es_strings es_open_macros(es_ctx *cx, const char *text, es_strings flags);
-/* The directives that repeat each -D. */
-void es_add_definitions(es_text *text, es_strings flags);
 
 /* file.c */
 typedef struct {

@@ -37,7 +37,7 @@ static const char *try_plan(es_c_file_draft *draft, es_schedule *s, es_ambition 
 }
 
 static es_optimised_function optimise(es_c_file_draft *draft, es_program *program,
-                                      const es_schedule_options *options) {
+                                      es_schedule_options options) {
   es_ctx *cx = program->cx;
   es_opening opening = es_open_schedule(program, options);
   es_optimised_function function = {opening.check};
@@ -60,18 +60,15 @@ static es_optimised_function optimise(es_c_file_draft *draft, es_program *progra
 }
 
 es_optimised es_optimise(es_ctx *cx, es_programs programs, const es_schedule_options *options) {
-  es_schedule_options chosen = options ? *options : (es_schedule_options){0};
-  if ((unsigned)chosen.target >= ES_TARGET_COUNT)
-    es_fail(cx, ES_BAD_INPUT, "there is no such target");
+  es_schedule_options chosen = es_settled_options(cx, options);
   if (!programs.count) es_fail(cx, ES_BAD_INPUT, "there is no function to optimise");
-  if (chosen.target == ES_TARGET_NATIVE) chosen.target = es_native_target();
   es_optimised_function *functions = ES_NEW(&cx->keep, es_optimised_function, programs.count);
   es_c_file_draft draft = {{cx, chosen.fast_math}, chosen.target};
   bool has_fault = false;
   for (size_t i = 0; i < programs.count && !es_failed(cx); i++) {
     if (es_program_file(programs.at[i]) != es_program_file(programs.at[0]))
       es_fail(cx, ES_BAD_INPUT, "the functions to optimise must be of one source");
-    functions[i] = optimise(&draft, programs.at[i], &chosen);
+    functions[i] = optimise(&draft, programs.at[i], chosen);
     has_fault |= functions[i].check.verdict == ES_CHECK_FAILED;
   }
   if (es_failed(cx)) return (es_optimised){0};

@@ -7,9 +7,7 @@
 es_schedule *es_schedule_new(es_program *program, const es_schedule_options *options) {
   if (!program) return NULL;
   es_ctx *cx = program->cx;
-  if (options && (unsigned)options->target >= ES_TARGET_COUNT)
-    es_fail(cx, ES_BAD_INPUT, "there is no such target");
-  es_opening opening = es_open_schedule(program, options);
+  es_opening opening = es_open_schedule(program, es_settled_options(cx, options));
   if (opening.schedule || es_failed(cx)) return opening.schedule;
   const es_result *check = &opening.check;
   es_doubt cause = opening.obstacle.reason ? opening.obstacle

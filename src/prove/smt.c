@@ -1,18 +1,17 @@
 #include "prove/smt.h"
 
+#include "base/escape.h"
+#include "base/scan.h"
 #include "everyshape/prove.h"
 
 enum { MAX_NAME = 40 };
 
-static bool is_letter(char c) { return (c | 0x20) >= 'a' && (c | 0x20) <= 'z'; }
-
 /* Only letters and digits of a user's name reach the solver, and the slot keeps it apart. */
 void es_smt_name(es_text *script, const es_tape *tape, size_t slot) {
   const char *name = tape->steps[slot].term->name;
-  if (!name || !is_letter(*name)) es_text_add(script, "t");
+  if (!name || !es_is_letter(*name)) es_text_add(script, "t");
   for (size_t i = 0; name && name[i] && name[i] != '#' && i < MAX_NAME; i++)
-    es_text_add_bytes(script,
-                      is_letter(name[i]) || (name[i] >= '0' && name[i] <= '9') ? name + i : "_", 1);
+    es_text_add_bytes(script, es_is_word_byte(name[i]) ? name + i : "_", 1);
   es_text_printf(script, name ? "_%zu" : "%zu", slot);
 }
 
@@ -120,7 +119,7 @@ const char *es_smt_script(es_ctx *cx, es_exprs conditions, es_satisfiable answer
   es_text script = {.arena = &cx->scratch};
   es_tape tape;
   es_text_add(&script, "; ");
-  for (; *about; about++) es_text_add_bytes(&script, (unsigned char)*about < ' ' ? " " : about, 1);
+  es_text_add_comment(&script, about);
   es_text_printf(&script, "\n(set-info :status %s)\n(set-logic ALL)\n", statuses[answer]);
   if (es_tape_build(cx, &tape, conditions.at, conditions.count))
     es_smt_write(&script, &tape, NULL, conditions);

@@ -1,39 +1,15 @@
-/* Findings as JSON. It is written directly, as Jansson's integers end at 2^63 and witnesses do not.
- */
+/* Findings as JSON, written directly: Jansson's integers end at 2^63, and witnesses do not. */
 #include "report/json.h"
 
 #include <string.h>
 
 #include "report/formats.h"
-#include "report/utf8.h"
-
-void es_json_add_string(es_text *out, const char *text) {
-  es_text_add(out, "\"");
-  while (*text) {
-    size_t plain = 0;
-    while (text[plain] >= ' ' && text[plain] <= '~' && text[plain] != '"' && text[plain] != '\\')
-      plain++;
-    size_t size = plain ? plain : es_utf8_length(text);
-    if (!size)
-      es_text_add(out, "\\ufffd");
-    else if (*text == '"' || *text == '\\')
-      es_text_printf(out, "\\%c", *text);
-    else if (*text == '\n')
-      es_text_add(out, "\\n");
-    else if ((unsigned char)*text < ' ' || *text == 0x7f)
-      es_text_printf(out, "\\u%04x", (unsigned)*text);
-    else
-      es_text_add_bytes(out, text, size);
-    text += size ? size : 1;
-  }
-  es_text_add(out, "\"");
-}
 
 void es_json_add_values(es_text *out, const char *key, es_named_values values) {
   es_text_printf(out, ", \"%s\": {", key);
   for (size_t i = 0; i < values.count; i++) {
     if (i) es_text_add(out, ", ");
-    es_json_add_string(out, values.at[i].name);
+    es_text_add_json(out, values.at[i].name);
     es_text_printf(out, ": %s", values.at[i].value);
   }
   es_text_add(out, "}");
@@ -42,14 +18,14 @@ void es_json_add_values(es_text *out, const char *key, es_named_values values) {
 void es_json_add_text(es_text *out, const char *key, const char *text) {
   if (!text) return;
   es_text_printf(out, ", \"%s\": ", key);
-  es_json_add_string(out, text);
+  es_text_add_json(out, text);
 }
 
 void es_json_add_strings(es_text *out, const char *const *strings, size_t count) {
   es_text_add(out, "[");
   for (size_t i = 0; i < count; i++) {
     if (i) es_text_add(out, ", ");
-    es_json_add_string(out, strings[i]);
+    es_text_add_json(out, strings[i]);
   }
   es_text_add(out, "]");
 }
@@ -57,7 +33,7 @@ void es_json_add_strings(es_text *out, const char *const *strings, size_t count)
 /* `node` is NULL outside models. */
 static void add_place(es_text *out, es_span span, const char *file, const char *node) {
   es_text_add(out, "\"file\": ");
-  es_json_add_string(out, span.source ? span.source->name : file);
+  es_text_add_json(out, span.source ? span.source->name : file);
   if (!node)
     es_text_printf(out, ", \"line\": %u, \"column\": %u", span.line, span.column);
   else if (*node)
@@ -72,7 +48,7 @@ void es_json_add_doubts(es_text *out, const es_doubt *doubts, size_t count, cons
     es_text_add(out, i ? ",\n      {" : "\n      {");
     add_place(out, doubts[i].span, file, doubts[i].node);
     es_text_add(out, ", \"reason\": ");
-    es_json_add_string(out, doubts[i].reason);
+    es_text_add_json(out, doubts[i].reason);
     es_text_add(out, "}");
   }
   es_text_add(out, "]");
@@ -94,7 +70,7 @@ static void add_node(es_text *out, const es_node_evidence *node) {
     const es_node_operand *operand = &node->operands[i];
     es_text_add(out,
                 i ? ",\n        {\"name\": " : ",\n       \"operands\": [\n        {\"name\": ");
-    es_json_add_string(out, operand->name);
+    es_text_add_json(out, operand->name);
     es_json_add_text(out, "shape", operand->shape);
     es_json_add_text(out, "at_witness", operand->shape_at_witness);
     es_json_add_text(out, "elements", operand->elements);
@@ -110,13 +86,13 @@ void es_json_add_evidence(es_text *out, const es_finding *f) {
                  es_json_boolean(f->replayed));
   if (advice->condition) {
     es_text_add(out, ",\n       \"condition\": ");
-    es_json_add_string(out, advice->condition);
+    es_text_add_json(out, advice->condition);
     es_text_printf(out, ", \"exact\": %s", es_json_boolean(advice->is_exact));
     if (advice->is_exact && advice->needs_data) es_text_add(out, ", \"needs_data\": true");
   }
   if (advice->nonzero) {
     es_text_add(out, ",\n       \"nonzero\": {\"message\": ");
-    es_json_add_string(out, advice->nonzero->message);
+    es_text_add_json(out, advice->nonzero->message);
     es_json_add_text(out, "detail", advice->nonzero->detail);
     add_run(out, advice->nonzero);
     es_text_add(out, "}");
@@ -138,7 +114,7 @@ static void add_findings(es_text *out, const char *key, const es_finding *findin
                    es_kind_name(f->kind), f->is_warning ? "warning" : "error");
     add_place(out, f->span, file, f->node.name);
     es_text_add(out, ",\n       \"message\": ");
-    es_json_add_string(out, f->message);
+    es_text_add_json(out, f->message);
     es_json_add_text(out, "reason", f->excuse);
     if (f->has_witness || !f->excuse) es_json_add_evidence(out, f);
     es_text_add(out, "}");
@@ -162,7 +138,7 @@ static void add_acceptance(es_text *out, const es_acceptance *a) {
 static void add_result(es_text *out, const es_result *result, es_report_style style) {
   (void)style;
   es_text_add(out, "\n  {\"file\": ");
-  es_json_add_string(out, result->file);
+  es_text_add_json(out, result->file);
   es_json_add_text(out, "name", result->name);
   es_text_printf(out, ", \"verdict\": \"%s\", \"proved\": %zu,\n   \"assumed\": ",
                  es_check_verdict_name(result->verdict), result->proved_count);
@@ -171,12 +147,12 @@ static void add_result(es_text *out, const es_result *result, es_report_style st
   es_text_add(out, ",\n   ");
   if (result->directive) {
     es_text_add(out, "\"directive\": ");
-    es_json_add_string(out, result->directive);
+    es_text_add_json(out, result->directive);
     es_text_add(out, ",\n   ");
   }
   if (result->remedy.line) {
     es_text_add(out, "\"remedy\": ");
-    es_json_add_string(out, result->remedy.line);
+    es_text_add_json(out, result->remedy.line);
     es_json_add_text(out, "remedy_verdict", es_check_verdict_name(result->remedy.verdict));
     es_text_add(out, ",\n   ");
   }
@@ -191,7 +167,7 @@ static void add_failure(es_text *out, es_span place, const char *message) {
   es_text_add(out, "\n  {");
   if (place.source) add_place(out, place, "", NULL);
   es_text_add(out, place.source ? ", \"message\": " : "\"message\": ");
-  es_json_add_string(out, message);
+  es_text_add_json(out, message);
   es_text_add(out, "}");
 }
 
@@ -205,6 +181,6 @@ const es_report_format es_json_format = {add_result, add_failure, add_whole, ","
 
 const char *es_json_string(es_ctx *cx, const char *text) {
   es_text out = {.arena = &cx->keep};
-  es_json_add_string(&out, text);
+  es_text_add_json(&out, text);
   return es_text_string(&out);
 }

@@ -2,10 +2,9 @@
 #ifndef ES_REPORT_JSON_H
 #define ES_REPORT_JSON_H
 
-#include "base/text.h"
+#include "base/escape.h"
 #include "everyshape/findings.h"
 
-void es_json_add_string(es_text *out, const char *text);
 void es_json_add_strings(es_text *out, const char *const *strings, size_t count);
 /* `, "key": {...}` */
 void es_json_add_values(es_text *out, const char *key, es_named_values values);

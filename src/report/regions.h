@@ -13,7 +13,5 @@ void es_regions_as_dot(es_text *out, const es_region_report *report);
 const char *es_hazard_name(es_hazard_kind kind);
 /* A number, or as much as is known of its sign: "+", "0+", "-", "0-" or "*". */
 const char *es_distance_text(es_ctx *cx, es_distance distance);
-/* `text` without anything that could steer a terminal, in the scratch arena. */
-const char *es_harmless(es_ctx *cx, const char *text);
 
 #endif

@@ -7,7 +7,7 @@
 
 static void add_string_or_null(es_text *out, const char *text) {
   if (text)
-    es_json_add_string(out, text);
+    es_text_add_json(out, text);
   else
     es_text_add(out, "null");
 }
@@ -32,8 +32,8 @@ static void add_buffer(es_text *out, es_names *seen, const es_buffer_bounds *b, 
       es_names_find(seen, b->name, strlen(b->name)); /* Local arrays may share one. */
   es_names_put(seen, b->name, (es_word){0});
   es_text_add(out, index ? ",\n      " : "\n      ");
-  es_json_add_string(out,
-                     is_repeated ? es_format(out->arena->cx, "%s#%zu", b->name, index) : b->name);
+  es_text_add_json(out,
+                   is_repeated ? es_format(out->arena->cx, "%s#%zu", b->name, index) : b->name);
   es_text_add(out, ": {");
   add_footprint(out, "read", b->read);
   add_footprint(out, "write", b->written);
@@ -50,7 +50,7 @@ static void add_buffer(es_text *out, es_names *seen, const es_buffer_bounds *b, 
 
 static void add_hazard(es_text *out, const es_hazard *h) {
   es_text_printf(out, "\n      {\"kind\": \"%s\", \"buffer\": ", es_hazard_name(h->kind));
-  es_json_add_string(out, h->name);
+  es_text_add_json(out, h->name);
   es_text_printf(out, ", \"from\": %u, \"to\": %u, \"carried_by\": ", h->from.line, h->to.line);
   es_text_add(out, h->carrier ? es_format(out->arena->cx, "%u", h->carrier_line) : "null");
   es_text_add(out, ", \"distance\": [");
@@ -73,12 +73,8 @@ static void add_hazard(es_text *out, const es_hazard *h) {
 }
 
 static void add_names(es_text *out, const char *key, es_name_list names) {
-  es_text_printf(out, ", \"%s\": [", key);
-  for (size_t i = 0; i < names.count; i++) {
-    es_text_add(out, i ? ", " : "");
-    es_json_add_string(out, names.at[i]);
-  }
-  es_text_add(out, "]");
+  es_text_printf(out, ", \"%s\": ", key);
+  es_json_add_strings(out, names.at, names.count);
 }
 
 static void add_loop(es_text *out, const es_loop_report *loop) {
@@ -107,9 +103,9 @@ static void add_dependences(es_text *out, const es_dependences *d) {
 
 void es_regions_as_json(es_text *out, const es_region_report *report) {
   es_text_add(out, "\n  {\"file\": ");
-  es_json_add_string(out, report->file);
+  es_text_add_json(out, report->file);
   es_text_add(out, ", \"name\": ");
-  es_json_add_string(out, report->name);
+  es_text_add_json(out, report->name);
   es_text_add(out, ", ");
   es_json_add_doubts(out, report->doubts.at, report->doubts.count, report->file);
   if (report->dependences) add_dependences(out, report->dependences);

@@ -1,11 +1,8 @@
 /* Findings as SARIF 2.1.0. */
-#include <ctype.h>
-#include <string.h>
-
+#include "base/scan.h"
 #include "base/source.h"
 #include "report/formats.h"
 #include "report/json.h"
-#include "report/utf8.h"
 
 /* The kinds of finding are rules too, and come first. */
 enum { UNKNOWN_RULE = ES_KIND_COUNT, INFERRED_RULE, RULE_COUNT };
@@ -36,19 +33,15 @@ static const char *rule_id(int rule) {
 
 static void add_artifact(es_text *out, const char *path) {
   es_text_printf(out, "\"artifactLocation\": {\"uri\": \"%s", *path == '/' ? "file://" : "");
-  for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
-    bool is_plain = *at < 0x80 && (isalnum(*at) || strchr("/-._~", *at));
-    es_text_printf(out, is_plain ? "%c" : "%%%02X", *at);
-  }
+  for (const char *at = path; *at; at++)
+    es_text_printf(out, es_is_word_byte(*at) || strchr("/-.~", *at) ? "%c" : "%%%02X",
+                   (unsigned char)*at);
   es_text_add(out, *path == '/' ? "\"}" : "\", \"uriBaseId\": \"%SRCROOT%\"}");
 }
 
 /* SARIF counts characters where a span counts bytes. */
 static size_t column_after(const char *line, size_t length, size_t bytes) {
-  size_t column = 1;
-  for (size_t i = 0; i < bytes && i < length; column++)
-    i += es_utf8_length(line + i) ? es_utf8_length(line + i) : 1;
-  return column;
+  return 1 + es_count_characters(line, bytes < length ? bytes : length);
 }
 
 static void add_region(es_text *out, es_span span) {
@@ -62,23 +55,33 @@ static void add_region(es_text *out, es_span span) {
   es_text_add(out, "}");
 }
 
-/* `function` may be NULL. */
-static void add_location(es_text *out, es_span span, const char *file, const char *function) {
+/* A model has no lines, so the place in one is its node. `result` and `node` may be NULL. */
+static void add_location(es_text *out, es_span span, const es_result *result, const char *node) {
   es_text_add(out, ",\n   \"locations\": [{\"physicalLocation\": {");
-  add_artifact(out, span.source ? span.source->name : file);
-  add_region(out, span);
+  add_artifact(out, span.source ? span.source->name : result ? result->file : "");
+  if (!node) add_region(out, span);
   es_text_add(out, "}");
-  if (function) {
-    es_text_add(out, ",\n     \"logicalLocations\": [{\"kind\": \"function\"");
-    es_json_add_text(out, "name", function);
+  if (result) {
+    es_text_printf(out, ",\n     \"logicalLocations\": [{\"kind\": \"%s\"",
+                   !node   ? "function"
+                   : *node ? "node"
+                           : "module");
+    es_json_add_text(out, "name", node && *node ? node : result->name);
     es_text_add(out, "}]");
   }
   es_text_add(out, "}]");
 }
 
+/* In a message of SARIF, `{0}` is a placeholder and `[text](target)` a link. */
 static void add_message(es_text *out, const char *text) {
+  es_text literal = {.arena = &out->arena->cx->keep};
+  for (; *text; text++) {
+    es_text_add_bytes(&literal, text, 1);
+    if (*text == '{' || *text == '}') es_text_add_bytes(&literal, text, 1);
+    if (es_starts_with(text, "](")) es_text_add(&literal, " ");
+  }
   es_text_add(out, ",\n   \"message\": {\"text\": ");
-  es_json_add_string(out, text);
+  es_text_add_json(out, es_text_string(&literal));
   es_text_add(out, "}");
 }
 
@@ -108,7 +111,7 @@ static void add_finding(es_text *out, const es_finding *f, const es_result *resu
               : f->is_warning ? "warning"
                               : "error");
   add_message(out, message_of(out->arena->cx, f, result));
-  add_location(out, f->span, result->file, result->name);
+  add_location(out, f->span, result, f->node.name);
   es_text_add(out, ",\n   \"suppressions\": [");
   if (f->excuse) {
     es_text_add(out, "{\"kind\": \"inSource\"");
@@ -125,7 +128,7 @@ static void add_finding(es_text *out, const es_finding *f, const es_result *resu
 static void add_remark(es_text *out, int rule, es_doubt remark, const es_result *result) {
   start_entry(out, rule, rule == UNKNOWN_RULE ? "open" : "review", "none");
   add_message(out, remark.reason);
-  add_location(out, remark.span, result->file, result->name);
+  add_location(out, remark.span, result, remark.node);
   es_text_add(out, ",\n   \"suppressions\": []}");
 }
 
@@ -145,7 +148,7 @@ static void add_result(es_text *out, const es_result *result, es_report_style st
 static void add_failure(es_text *out, es_span place, const char *message) {
   es_text_add(out, "\n  {\"level\": \"error\"");
   add_message(out, message);
-  if (place.source) add_location(out, place, "", NULL);
+  if (place.source) add_location(out, place, NULL, NULL);
   es_text_add(out, "}");
 }
 

@@ -4,42 +4,41 @@
 #include "base/map.h"
 #include "everyshape/onnx.h"
 #include "report/json.h"
-#include "report/regions.h"
 
 enum { MAX_COLUMN = 48 };
 
 typedef struct {
   es_ctx *cx;
   es_text out;
+  bool is_json;
   es_map printed; /* By the address of a term. */
 } sheet;
 
 static const char *text_of(sheet *s, es_expr e) {
   const es_word *known = es_map_find(&s->printed, (uintptr_t)e);
-  const char *text = known ? known->constant : es_print(s->cx, e);
+  const char *text = known
+                         ? known->constant
+                         : (s->is_json ? es_json_string : es_printable)(s->cx, es_print(s->cx, e));
   if (!known) es_map_put(&s->printed, (uintptr_t)e, (es_word){.constant = text});
   return text;
 }
 
-/* A formula needs no escapes. */
-static void add_dims(sheet *s, const es_expr *dims, size_t count, const char *quote,
-                     const char *unknown) {
+static void add_dims(sheet *s, const es_expr *dims, size_t count) {
   es_text_add(&s->out, "[");
   for (size_t i = 0; i < count; i++) {
-    const char *parts[] = {i ? ", " : "", dims[i] ? quote : "",
-                           dims[i] ? text_of(s, dims[i]) : unknown, dims[i] ? quote : ""};
-    for (size_t j = 0; j < ES_COUNT(parts); j++) es_text_add(&s->out, parts[j]);
+    if (i) es_text_add(&s->out, ", ");
+    es_text_add(&s->out, dims[i] ? text_of(s, dims[i]) : s->is_json ? "null" : "?");
   }
   es_text_add(&s->out, "]");
 }
 
 static void add_json_tensor(sheet *s, const es_tensor_shape *t) {
-  es_json_add_string(&s->out, t->name);
+  es_text_add_json(&s->out, t->name);
   es_text_add(&s->out, ": {\"dtype\": ");
-  if (t->dtype) es_json_add_string(&s->out, t->dtype);
+  if (t->dtype) es_text_add_json(&s->out, t->dtype);
   es_text_add(&s->out, t->dtype ? ", \"shape\": " : "null, \"shape\": ");
   if (t->has_shape)
-    add_dims(s, t->dims, t->rank, "\"", "null");
+    add_dims(s, t->dims, t->rank);
   else
     es_text_add(&s->out, "null");
   es_json_add_text(&s->out, "unknown", t->unknown);
@@ -49,7 +48,7 @@ static void add_json_tensor(sheet *s, const es_tensor_shape *t) {
 static void add_json(sheet *s, const es_onnx_shapes *shapes) {
   es_text *out = &s->out;
   es_text_add(out, "\n  {\"file\": ");
-  es_json_add_string(out, shapes->file);
+  es_text_add_json(out, shapes->file);
   es_json_add_text(out, "name", shapes->name);
   es_text_add(out, ", \"dims\": ");
   es_json_add_strings(out, shapes->dims.at, shapes->dims.count);
@@ -60,8 +59,8 @@ static void add_json(sheet *s, const es_onnx_shapes *shapes) {
   es_text_add(out, ",\n   \"data_dims\": {");
   for (size_t i = 0; i < shapes->data_dim_count; i++) {
     const es_data_dim *dim = &shapes->data_dims[i];
-    es_text_printf(out, "%s\n    \"%s\": {\"range\": ", i ? "," : "", dim->name);
-    add_dims(s, (es_expr[]){dim->lowest, dim->highest}, 2, "\"", "null");
+    es_text_printf(out, "%s\n    %s: {\"range\": ", i ? "," : "", es_json_string(s->cx, dim->name));
+    add_dims(s, (es_expr[]){dim->lowest, dim->highest}, 2);
     es_json_add_text(out, "node", dim->node);
     es_text_add(out, "}");
   }
@@ -95,41 +94,42 @@ static void add_table(sheet *s, const es_onnx_shapes *shapes) {
   for (size_t i = 0; i < shapes->tensor_count; i++) {
     const es_tensor_shape *t = &shapes->tensors[i];
     if (!is_listed(t)) continue;
-    es_text_printf(&s->out, "%-*s  %-*s  %-*s  ", names, es_harmless(cx, t->name), ops,
-                   es_harmless(cx, t->op ? t->op : "input"), types, t->dtype ? t->dtype : "?");
-    if (t->has_shape) add_dims(s, t->dims, t->rank, "", "?");
+    es_text_printf(&s->out, "%-*s  %-*s  %-*s  ", names, es_printable(cx, t->name), ops,
+                   es_printable(cx, t->op ? t->op : "input"), types, t->dtype ? t->dtype : "?");
+    if (t->has_shape) add_dims(s, t->dims, t->rank);
     es_text_printf(&s->out, t->has_shape ? "%s\n" : "? (%s)\n",
-                   t->has_shape ? "" : es_harmless(cx, t->unknown));
+                   t->has_shape ? "" : es_printable(cx, t->unknown));
   }
 }
 
 static void add_text(sheet *s, const es_onnx_shapes *shapes) {
   es_ctx *cx = s->cx;
-  const char *file = es_harmless(cx, shapes->file);
+  const char *file = es_printable(cx, shapes->file);
   add_table(s, shapes);
   for (size_t i = 0; i < shapes->data_dim_count; i++) {
     const es_data_dim *dim = &shapes->data_dims[i];
-    es_text_printf(&s->out, "%s depends on the data", dim->name);
-    if (dim->node) es_text_printf(&s->out, " at `%s`", es_harmless(cx, dim->node));
+    es_text_printf(&s->out, "%s depends on the data", es_printable(cx, dim->name));
+    if (dim->node) es_text_printf(&s->out, " at `%s`", es_printable(cx, dim->node));
     if (dim->lowest) es_text_printf(&s->out, ", from %s", text_of(s, dim->lowest));
     if (dim->highest) es_text_printf(&s->out, " up to %s", text_of(s, dim->highest));
     es_text_add(&s->out, "\n");
   }
   for (size_t i = 0; i < shapes->assumed.count; i++)
-    es_text_printf(&s->out, "%s: note: assumed: %s\n", file, shapes->assumed.at[i]);
+    es_text_printf(&s->out, "%s: note: assumed: %s\n", file,
+                   es_printable(cx, shapes->assumed.at[i]));
   for (size_t i = 0; i < shapes->doubt_count; i++)
-    es_text_printf(&s->out, "%s: unknown: %s\n", file, es_harmless(cx, shapes->doubts[i].reason));
+    es_text_printf(&s->out, "%s: unknown: %s\n", file, es_printable(cx, shapes->doubts[i].reason));
 }
 
 const char *es_report_shapes(es_ctx *cx, const es_onnx_shapes *shapes, size_t count,
                              es_format_kind format) {
   es_arena_mark mark = es_arena_save(&cx->scratch);
-  sheet s = {cx, {.arena = &cx->keep}, {&cx->keep}};
+  sheet s = {cx, {.arena = &cx->keep}, format == ES_AS_JSON, {&cx->keep}};
   if (format == ES_AS_JSON) es_text_add(&s.out, "{\"version\": 1, \"results\": [");
   for (size_t i = 0; i < count; i++) {
     if (format == ES_AS_JSON && i) es_text_add(&s.out, ",");
     if (format != ES_AS_JSON && count > 1)
-      es_text_printf(&s.out, "%s%s:\n", i ? "\n" : "", es_harmless(cx, shapes[i].file));
+      es_text_printf(&s.out, "%s%s:\n", i ? "\n" : "", es_printable(cx, shapes[i].file));
     (format == ES_AS_JSON ? add_json : add_text)(&s, &shapes[i]);
   }
   if (format == ES_AS_JSON) es_text_add(&s.out, "]}\n");

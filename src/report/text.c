@@ -1,14 +1,12 @@
 /* Findings in the style of a compiler's messages. */
 #include <string.h>
 
+#include "base/escape.h"
 #include "base/source.h"
-#include "base/text.h"
 #include "everyshape/findings.h"
 #include "report/formats.h"
-#include "report/regions.h"
-#include "report/utf8.h"
 
-enum { TAB_WIDTH = 8, CONTEXT_BYTES = 100 };
+enum { CONTEXT_BYTES = 100 };
 
 static const char bold[] = "\033[1m", red[] = "\033[1;31m", green[] = "\033[1;32m",
                   magenta[] = "\033[1;35m", cyan[] = "\033[1;36m", plain[] = "\033[0m";
@@ -22,32 +20,13 @@ static void style(page *p, const char *escape) {
   if (p->colour) es_text_add(&p->text, escape);
 }
 
-/* Adds text that came from a user, without anything that could steer a terminal. It starts at
- * `column`, and the result is the column after it. */
-static size_t add_harmless(page *p, const char *text, size_t length, size_t column) {
-  for (size_t i = 0; i < length;) {
-    size_t size = es_utf8_length(text + i);
-    unsigned char c = (unsigned char)text[i];
-    bool control = c < ' ' || c == 0x7f || (c == 0xc2 && size && (unsigned char)text[i + 1] < 0xa0);
-    size_t width = c == '\t' ? TAB_WIDTH - column % TAB_WIDTH : 1;
-    if (c == '\t')
-      es_text_printf(&p->text, "%*s", (int)width, "");
-    else if (!size || control)
-      es_text_add(&p->text, "?");
-    else
-      es_text_add_bytes(&p->text, text + i, size);
-    column += width;
-    i += size ? size : 1;
-  }
-  return column;
+static void add(page *p, const char *text) {
+  es_text_add_printable(&p->text, text, strlen(text), 0);
 }
 
-static void add(page *p, const char *text) { add_harmless(p, text, strlen(text), 0); }
-
-const char *es_harmless(es_ctx *cx, const char *text) {
-  page p = {{.arena = &cx->scratch}, false};
-  add(&p, text);
-  return es_text_string(&p.text);
+static void add_after(page *p, const char *label, const char *text) {
+  es_text_add(&p->text, label);
+  add(p, text);
 }
 
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
@@ -58,20 +37,21 @@ static void add_excerpt(page *p, es_span span, const char *detail) {
   if (!line) return;
   size_t start = least(span.column ? span.column - 1 : 0, length);
   size_t marked = least(least(span.length, length - start), CONTEXT_BYTES);
-  size_t from = start - least(start, CONTEXT_BYTES), after = length - start - marked;
+  size_t from = es_start_of_character(line, start - least(start, CONTEXT_BYTES));
+  marked = start + marked < length ? es_start_of_character(line + start, marked) : marked;
+  size_t after = length - start - marked;
+  size_t shown =
+      after > CONTEXT_BYTES ? es_start_of_character(line + start + marked, CONTEXT_BYTES) : after;
   es_text_printf(&p->text, "%5u | %s", span.line, from ? "..." : "");
-  size_t caret = add_harmless(p, line + from, start - from, from ? 3 : 0);
-  size_t end = add_harmless(p, line + start, marked, caret);
-  add_harmless(p, line + start + marked, least(after, CONTEXT_BYTES), end);
+  size_t caret = es_text_add_printable(&p->text, line + from, start - from, from ? 3 : 0);
+  size_t end = es_text_add_printable(&p->text, line + start, marked, caret);
+  es_text_add_printable(&p->text, line + start + marked, shown, end);
   es_text_printf(&p->text, "%s\n      | %*s", after > CONTEXT_BYTES ? "..." : "", (int)caret, "");
   style(p, green);
   for (size_t column = caret; column == caret || column < end; column++)
     es_text_add(&p->text, column == caret ? "^" : "~");
   style(p, plain);
-  if (detail) {
-    es_text_add(&p->text, " ");
-    add(p, detail);
-  }
+  if (detail) add_after(p, " ", detail);
   es_text_add(&p->text, "\n");
 }
 
@@ -89,8 +69,7 @@ static void add_heading(page *p, es_span span, const char *file, const char *col
 
 static void add_values(page *p, const char *before, es_named_values values, const char *after) {
   for (size_t i = 0; i < values.count; i++) {
-    es_text_add(&p->text, i ? ", " : before);
-    add(p, values.at[i].name);
+    add_after(p, i ? ", " : before, values.at[i].name);
     es_text_printf(&p->text, " = %s%s", values.at[i].value, i + 1 == values.count ? after : "");
   }
 }
@@ -109,26 +88,23 @@ static void add_diagram(page *p, const char *lines) {
   while (*lines) {
     size_t length = strcspn(lines, "\n");
     es_text_add(&p->text, "    ");
-    add_harmless(p, lines, length, 0);
+    es_text_add_printable(&p->text, lines, length, 0);
     es_text_add(&p->text, "\n");
     lines += length + (lines[length] != '\0');
   }
 }
 
 static void add_condition(page *p, const es_finding *f) {
-  if (strcmp(f->advice.condition, "True") == 0) {
+  if (strcmp(f->advice.condition, "True") == 0)
     es_text_add(&p->text, "  fails at every size");
-  } else {
-    es_text_add(&p->text, f->advice.is_exact ? "  fails when: " : "  fails only if: ");
-    add(p, f->advice.condition);
-  }
+  else
+    add_after(p, f->advice.is_exact ? "  fails when: " : "  fails only if: ", f->advice.condition);
   es_text_add(&p->text, f->advice.is_exact && f->advice.needs_data ? ", for some data\n" : "\n");
 }
 
 static void add_labelled(page *p, const char *label, const char *text) {
   if (!text) return;
-  es_text_add(&p->text, label);
-  add(p, text);
+  add_after(p, label, text);
   es_text_add(&p->text, "\n");
 }
 
@@ -142,11 +118,9 @@ static void add_node(page *p, const es_finding *f) {
   if (f->witness.count) add_case(p, f->smallest ? "  smallest case: " : "  a case: ", f);
   for (const es_node_operand *o = node->operands; o && o < node->operands + node->operand_count;
        o++) {
-    es_text_add(&p->text, "    ");
-    add(p, o->name);
-    es_text_printf(&p->text, o->elements ? " = %s" : ": %s", o->elements ? o->elements : o->shape);
-    if (strcmp(o->shape, o->shape_at_witness) != 0)
-      es_text_printf(&p->text, ", there %s", o->shape_at_witness);
+    add_after(p, "    ", o->name);
+    add_after(p, o->elements ? " = " : ": ", o->elements ? o->elements : o->shape);
+    if (strcmp(o->shape, o->shape_at_witness) != 0) add_after(p, ", there ", o->shape_at_witness);
     es_text_add(&p->text, "\n");
   }
   add_labelled(p, "  ", node->origin);
@@ -161,8 +135,7 @@ static void add_evidence(page *p, const es_finding *f) {
   if (advice->nonzero) add_case(p, "  with no size at 0: ", advice->nonzero);
   if (advice->condition && f->witness.count) add_condition(p, f);
   for (size_t i = 0; i < advice->negative_count; i++) {
-    es_text_add(&p->text, "  beware: `");
-    add(p, advice->negative[i]);
+    add_after(p, "  beware: `", advice->negative[i]);
     es_text_add(&p->text, "` is in no extent, so it may be negative\n");
   }
 }
@@ -205,7 +178,7 @@ static void add_answer(page *p, const es_acceptance *a) {
   else if (strcmp(a->runs_when, "False") == 0)
     es_text_add(&p->text, "it does not run");
   else
-    es_text_printf(&p->text, "it runs when %s", a->runs_when);
+    add_after(p, "it runs when ", a->runs_when);
   add_values(p, "; the nearest size that does is ", a->nearest, "");
   es_text_add(&p->text, "\n");
 }
@@ -262,7 +235,7 @@ static void add_result(page *p, const es_result *result, bool names_file) {
                                                  : green);
   es_text_add(&p->text, es_check_verdict_name(result->verdict));
   style(p, plain);
-  if (result->proviso) es_text_printf(&p->text, " %s", result->proviso);
+  if (result->proviso) add_after(p, " ", result->proviso);
   es_text_printf(&p->text, " (%zu proved, %zu failed, %zu unknown)\n", result->proved_count, errors,
                  result->doubt_count);
 }
