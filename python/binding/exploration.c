@@ -1,6 +1,6 @@
 /* Explores Python functions. Each path is run twice: on symbolic integers, and on the plain ints of
  * its point. Only the second run is judged. If the two do not correspond, the function can tell the
- * difference, and the path shrinks to that one point. */
+ * difference, and the path shrinks to that one point. everyshape/_watcher.py looks closer. */
 #include "symbolic.h"
 #include "trial.h"
 
@@ -9,9 +9,10 @@ enum { PATHS_PER_REPORT = 16 };
 typedef struct {
   question q;
   PyObject *on_progress; /* Borrowed, or None. */
-  PyObject
-      *internal_files; /* A borrowed tuple of the starts of names that are no place to blame. */
-  PyObject *caller;    /* The frame that asked. */
+  PyObject *watcher;     /* The same. */
+  /* A borrowed tuple of the starts of names that are no place to blame. */
+  PyObject *internal_files;
+  PyObject *caller; /* The frame that asked. */
   size_t runs;
   PyObject *failure;     /* The arguments and outputs of the smallest. */
   PyObject *first_error; /* Of a path on which nothing returns. */
@@ -68,6 +69,34 @@ static bool keep_failure(exploration *e, const trial *t) {
   return e->failure != NULL;
 }
 
+static bool abandon(const char *reason) {
+  if (!PyErr_Occurred()) PyErr_SetString(path_abandoned, reason);
+  return false;
+}
+
+/* Whether the run on ints has ended as another did. A failure is always run twice. */
+static bool is_repeatable(exploration *e, trial *other, const trial *on_ints) {
+  question *q = &e->q;
+  bool has_failed = on_ints->outcome == ES_PATH_FAILS;
+  if (!q->watcher && (!has_failed || q->is_second_test)) return true;
+  if (!q->watcher && !run_trial(q, WARMING, other)) return false;
+  if (other->outcome != on_ints->outcome)
+    return abandon("two calls with the same arguments gave different outputs");
+  if (has_failed && are_incomparable(q, other, on_ints))
+    return abandon("the outputs do not even equal their own repeats; give `compare`");
+  return !PyErr_Occurred();
+}
+
+/* ROLES if no function has told the symbolic integers from ints. */
+static int first_that_tells(exploration *e, const trial *on_symbols, const trial *on_ints) {
+  int role = first_mismatch(&e->q, on_symbols, on_ints);
+  if (!e->q.watcher || PyErr_Occurred()) return role;
+  PyObject *seen = PyObject_CallMethod(e->q.watcher, "end_path", NULL);
+  if (seen && seen != Py_None && role == ROLES) role = (int)PyLong_AsLong(seen);
+  Py_XDECREF(seen);
+  return role;
+}
+
 static bool settle(exploration *e, const trial *on_symbols, const trial *on_ints) {
   context *home = e->q.in.home;
   /* The question itself is faulty if these raise. */
@@ -77,11 +106,12 @@ static bool settle(exploration *e, const trial *on_symbols, const trial *on_ints
     PyErr_SetObject((PyObject *)Py_TYPE(r.value), r.value);
     return false;
   }
-  int role = first_mismatch(&e->q, on_symbols, on_ints);
+  int role = first_that_tells(e, on_symbols, on_ints);
   if (PyErr_Occurred()) return false;
   if (role != ROLES) {
     reply r = on_symbols->replies[role];
-    if (!e->mismatch) e->mismatch = Py_BuildValue("iO", role, r.has_raised ? r.value : Py_None);
+    bool only_it_raised = r.has_raised && !on_ints->replies[role].has_raised;
+    if (!e->mismatch) e->mismatch = Py_BuildValue("iO", role, only_it_raised ? r.value : Py_None);
     if (!e->mismatch) return false;
     fix_inputs(&e->q.in);
   }
@@ -118,16 +148,28 @@ static void end_run(exploration *e, es_explorer *x) {
   for (size_t i = 0; i < COUNT(e->fatal); i++) Py_CLEAR(e->fatal[i]);
 }
 
+/* Once a path has shrunk to a point, its other points must be found to tell in the same way. */
+static bool choose_to_watch(exploration *e) {
+  if (e->watcher == Py_None) return true;
+  PyObject *answer = PyObject_CallMethod(e->watcher, "begin_path", "i", e->mismatch != NULL);
+  e->q.watcher = answer == Py_True ? e->watcher : NULL;
+  Py_XDECREF(answer);
+  return answer != NULL;
+}
+
 static es_path_outcome run_path(es_explorer *x, void *data) {
   exploration *e = data;
   context *home = e->q.in.home;
   home->explorer = x;
   home->run++;
-  trial on_symbols = {0}, on_ints = {0};
-  bool is_done = report_progress(e, x) && run_trial(&e->q, false, &on_symbols) &&
-                 run_trial(&e->q, true, &on_ints) && settle(e, &on_symbols, &on_ints);
+  trial other = {0}, on_symbols = {0}, on_ints = {0};
+  bool is_done = report_progress(e, x) && choose_to_watch(e) &&
+                 (!e->q.watcher || run_trial(&e->q, WARMING, &other)) &&
+                 run_trial(&e->q, ON_SYMBOLS, &on_symbols) && run_trial(&e->q, ON_INTS, &on_ints) &&
+                 is_repeatable(e, &other, &on_ints) && settle(e, &on_symbols, &on_ints);
   if (!is_done) end_run(e, x);
   home->explorer = NULL;
+  clear_trial(&other);
   clear_trial(&on_symbols);
   clear_trial(&on_ints);
   return on_ints.outcome;
@@ -164,10 +206,10 @@ static PyObject *explore(PyObject *module, PyObject *args) {
   PyObject *plan = NULL, **functions = q->functions, *is_about_to_raise = NULL, *result = NULL;
   Py_ssize_t max_paths = 0, test_points = 0;
   double seconds = 0;
-  if (!PyArg_ParseTuple(args, "O!(OOOO)(pp)nndOOO!", &PyTuple_Type, &plan, &functions[FIRST],
+  if (!PyArg_ParseTuple(args, "O!(OOOO)(pp)nndOOOO!", &PyTuple_Type, &plan, &functions[FIRST],
                         &functions[SECOND], &functions[JUDGE], &functions[PRECONDITION],
                         &q->is_partial[FIRST], &q->is_partial[SECOND], &test_points, &max_paths,
-                        &seconds, &e.on_progress, &is_about_to_raise, &PyTuple_Type,
+                        &seconds, &e.on_progress, &is_about_to_raise, &e.watcher, &PyTuple_Type,
                         &e.internal_files))
     return NULL;
   for (int role = SECOND; role < ROLES; role++)

@@ -1,4 +1,4 @@
-/* The arguments of an explored function, from the plan that everyshape/_spec.py makes of a spec. */
+/* The arguments of an explored function, from the plan that everyshape/_plan.py makes of a spec. */
 #ifndef BINDING_INPUTS_H
 #define BINDING_INPUTS_H
 
@@ -20,7 +20,7 @@ typedef struct {
 /* It must be freed even if this fails. */
 bool read_inputs(inputs *in, context *home, PyObject *plan);
 void free_inputs(inputs *in);
-/* A new dict of keyword arguments. The first of a run is symbolic, and declares the variables. */
+/* A new dict of keyword arguments. The first of a run declares the variables. */
 PyObject *build_arguments(inputs *in, bool is_plain);
 /* Narrows the path to the point of the run. */
 void fix_inputs(const inputs *in);

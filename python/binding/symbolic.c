@@ -18,6 +18,19 @@ PyObject *new_symbolic(context *home, es_expr term) {
   return (PyObject *)value;
 }
 
+bool is_integer(PyObject *object) {
+  static const int operators[] = {
+      Py_tp_richcompare, Py_nb_add,    Py_nb_subtract,    Py_nb_multiply, Py_nb_floor_divide,
+      Py_nb_remainder,   Py_nb_divmod, Py_nb_true_divide, Py_nb_power,    Py_nb_lshift,
+      Py_nb_rshift,      Py_nb_and,    Py_nb_or,          Py_nb_xor};
+  if (is_symbolic(object) || PyLong_CheckExact(object) || PyBool_Check(object)) return true;
+  if (!PyLong_Check(object)) return false;
+  for (size_t i = 0; i < COUNT(operators); i++)
+    if (PyType_GetSlot(Py_TYPE(object), operators[i]) != PyType_GetSlot(&PyLong_Type, operators[i]))
+      return false;
+  return true;
+}
+
 static void symbolic_free(PyObject *self) {
   Py_DECREF(((symbolic *)self)->home);
   free_object(self);
@@ -36,13 +49,14 @@ static bool read_operand(context *home, PyObject *object, es_expr *term) {
   const symbolic *value = (const symbolic *)object;
   *term = value->term;
   if (value->home == home) return is_current(value);
-  PyErr_SetString(PyExc_TypeError, "the symbolic integers belong to different explorations");
-  return false;
+  es_give_up(home->explorer, "a value was kept from another exploration, as in a cache");
+  return may_go_on(home);
 }
 
 /* For two integers. */
 static bool read_operands(PyObject *a, PyObject *b, operands *o) {
-  const symbolic *first = (const symbolic *)(is_symbolic(a) ? a : b);
+  bool is_a_live = is_symbolic(a) && (!is_symbolic(b) || ((symbolic *)a)->home->explorer);
+  const symbolic *first = (const symbolic *)(is_a_live ? a : b);
   o->home = first->home;
   return (o->home->explorer || is_current(first)) && read_operand(o->home, a, &o->a) &&
          read_operand(o->home, b, &o->b);

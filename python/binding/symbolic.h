@@ -12,9 +12,8 @@ typedef struct {
 } symbolic;
 
 static inline bool is_symbolic(PyObject *object) { return Py_IS_TYPE(object, symbolic_type); }
-static inline bool is_integer(PyObject *object) {
-  return is_symbolic(object) || PyLong_Check(object);
-}
+/* Symbolic or plain; of a subclass of int, only if that leaves the operators as they are. */
+bool is_integer(PyObject *object);
 
 /* An int for a constant. */
 PyObject *new_symbolic(context *home, es_expr term);

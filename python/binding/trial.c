@@ -8,7 +8,12 @@ void clear_trial(trial *t) {
   for (int role = 0; role < ROLES; role++) Py_CLEAR(t->replies[role].value);
 }
 
+/* Where these are raised depends on the caller and the machine, and not on the function. */
 static bool catch_exception(reply *r) {
+  if (PyErr_ExceptionMatches(PyExc_RecursionError))
+    PyErr_SetString(path_abandoned, "a call ran out of stack");
+  if (PyErr_ExceptionMatches(PyExc_MemoryError))
+    PyErr_SetString(path_abandoned, "a call ran out of memory");
   if (!PyErr_ExceptionMatches(PyExc_Exception)) return false;
   PyObject *type = NULL, *traceback = NULL;
   PyErr_Fetch(&type, &r->value, &traceback);
@@ -22,7 +27,9 @@ static bool catch_exception(reply *r) {
 
 /* Releases `value`. */
 static PyObject *truth_of(PyObject *value) {
-  int truth = value ? PyObject_IsTrue(value) : -1;
+  if (value && PyIter_Check(value))
+    PyErr_SetString(path_abandoned, "an output is an iterator, and so always true; use all()");
+  int truth = PyErr_Occurred() ? -1 : PyObject_IsTrue(value);
   Py_XDECREF(value);
   return truth < 0 ? NULL : PyBool_FromLong(truth);
 }
@@ -34,19 +41,26 @@ static PyObject *judge(const question *q, const trial *t) {
   return PyObject_CallFunctionObjArgs(q->functions[JUDGE], a, b, NULL);
 }
 
-static bool call_once(question *q, int role, bool is_plain, trial *t) {
+static PyObject *apply(const question *q, int role, stage at, PyObject *keywords) {
+  if (q->watcher)
+    return PyObject_CallMethod(q->watcher, "call", "iiOO", at, role, q->functions[role], keywords);
+  PyObject *nothing = PyTuple_New(0);
+  PyObject *value = nothing ? PyObject_Call(q->functions[role], nothing, keywords) : NULL;
+  Py_XDECREF(nothing);
+  return value;
+}
+
+static bool call_once(question *q, int role, stage at, trial *t) {
   reply *r = &t->replies[role];
   Py_CLEAR(r->value);
   r->has_raised = false;
   if (role == JUDGE) {
     r->value = truth_of(judge(q, t));
   } else {
-    PyObject *keywords = build_arguments(&q->in, is_plain);
-    PyObject *nothing = keywords ? PyTuple_New(0) : NULL;
-    if (nothing) r->value = PyObject_Call(q->functions[role], nothing, keywords);
-    Py_XDECREF(keywords);
-    if (!nothing) return false;
-    Py_DECREF(nothing);
+    PyObject *keywords = build_arguments(&q->in, at != ON_SYMBOLS);
+    if (!keywords) return false;
+    r->value = apply(q, role, at, keywords);
+    Py_DECREF(keywords);
     if (role == PRECONDITION) r->value = truth_of(r->value);
   }
   return (r->value || catch_exception(r)) && may_go_on(q->in.home);
@@ -63,46 +77,46 @@ static bool are_all_in_message(PyObject *stand_ins, const reply *r) {
   return are_in;
 }
 
-static bool call(question *q, int role, bool is_plain, trial *t) {
+static bool call(question *q, int role, stage at, trial *t) {
   context *home = q->in.home;
-  if (!call_once(q, role, is_plain, t)) return false;
+  if (!call_once(q, role, at, t)) return false;
   PyObject *stand_ins = home->stand_ins;
   if (!PyList_Size(stand_ins)) return true;
   bool is_harmless = are_all_in_message(stand_ins, &t->replies[role]);
   if (PyErr_Occurred() || PyList_SetSlice(stand_ins, 0, PY_SSIZE_T_MAX, NULL) < 0) return false;
   home->stand_ins = NULL;
-  bool goes_on = is_harmless || call_once(q, role, is_plain, t);
+  bool goes_on = is_harmless || call_once(q, role, at, t);
   home->stand_ins = stand_ins;
   return goes_on;
 }
 
-static bool conclude(question *q, bool is_plain, trial *t) {
+static bool conclude(question *q, stage at, trial *t) {
   const reply *a = &t->replies[FIRST], *b = &t->replies[SECOND];
   if (q->functions[SECOND] && !b->value) return true;
   if (a->has_raised || b->has_raised) {
     t->outcome = a->has_raised && b->has_raised ? ES_PATH_RAISES : ES_PATH_FAILS;
     return true;
   }
-  if (!call(q, JUDGE, is_plain, t)) return false;
+  if (!call(q, JUDGE, at, t)) return false;
   t->outcome = t->replies[JUDGE].value == Py_True ? ES_PATH_HOLDS : ES_PATH_FAILS;
   return true;
 }
 
-bool run_trial(question *q, bool is_plain, trial *t) {
+bool run_trial(question *q, stage at, trial *t) {
   t->outcome = ES_PATH_SKIPPED;
   if (q->functions[PRECONDITION]) {
-    if (!call(q, PRECONDITION, is_plain, t)) return false;
+    if (!call(q, PRECONDITION, at, t)) return false;
     if (t->replies[PRECONDITION].value != Py_True) return true;
   }
   /* A partial function goes first, to spare the paths of the other where it does not apply. */
   int start = q->is_partial[SECOND] && !q->is_partial[FIRST] ? SECOND : FIRST;
   for (int i = 0; i < 2; i++) {
     int role = (start + i) % 2;
-    if (!q->functions[role] || (role == SECOND && q->is_second_test && !is_plain)) continue;
-    if (!call(q, role, is_plain, t)) return false;
+    if (!q->functions[role] || (role == SECOND && q->is_second_test && at == ON_SYMBOLS)) continue;
+    if (!call(q, role, at, t)) return false;
     if (q->is_partial[role] && t->replies[role].value == Py_None) return true;
   }
-  return conclude(q, is_plain, t);
+  return conclude(q, at, t);
 }
 
 static bool corresponds(context *home, PyObject *a, PyObject *plain, int depth);
@@ -135,13 +149,25 @@ static bool corresponds(context *home, PyObject *a, PyObject *plain, int depth) 
   return true;
 }
 
-int first_mismatch(const question *q, const trial *on_symbols, const trial *on_ints) {
+int first_mismatch(const question *q, const trial *earlier, const trial *on_ints) {
   static const int in_order[] = {PRECONDITION, FIRST, SECOND, JUDGE};
   for (size_t i = 0; i < COUNT(in_order); i++) {
     int role = in_order[i];
-    reply a = on_symbols->replies[role], b = on_ints->replies[role];
+    reply a = earlier->replies[role], b = on_ints->replies[role];
     if (!a.value || !b.value) continue; /* If only one is missing, another role is the cause. */
     if (a.has_raised != b.has_raised || !corresponds(q->in.home, a.value, b.value, 0)) return role;
   }
   return ROLES;
+}
+
+bool are_incomparable(const question *q, const trial *a, const trial *b) {
+  if (!q->functions[SECOND] || q->functions[JUDGE]) return false;
+  for (int role = FIRST; role <= SECOND; role++) {
+    reply x = a->replies[role], y = b->replies[role];
+    if (x.has_raised || y.has_raised || !x.value || !y.value) return false;
+    PyObject *equal = truth_of(PyObject_RichCompare(x.value, y.value, Py_EQ));
+    Py_XDECREF(equal);
+    if (equal != Py_False) return false;
+  }
+  return true;
 }

@@ -5,6 +5,8 @@
 #include "inputs.h"
 
 enum { FIRST, SECOND, JUDGE, PRECONDITION, ROLES };
+/* As in everyshape/_watcher.py. All but ON_SYMBOLS take the plain ints of the run's point. */
+typedef enum { WARMING, ON_SYMBOLS, ON_INTS } stage;
 
 typedef struct {
   inputs in;
@@ -12,6 +14,7 @@ typedef struct {
   PyObject *functions[ROLES];
   int is_partial[2];   /* Its None means that the question does not apply. */
   bool is_second_test; /* SECOND takes plain inputs only. */
+  PyObject *watcher;   /* Borrowed. It makes the calls of a run that is watched; else NULL. */
 } question;
 
 typedef struct {
@@ -25,9 +28,11 @@ typedef struct {
 } trial;
 
 /* False for what ends the run: an exception that is no Exception, or one from building an input. */
-bool run_trial(question *q, bool is_plain, trial *t);
+bool run_trial(question *q, stage at, trial *t);
 void clear_trial(trial *t);
 /* The first role whose replies do not correspond at the point of the run; ROLES if all do. */
-int first_mismatch(const question *q, const trial *on_symbols, const trial *on_ints);
+int first_mismatch(const question *q, const trial *earlier, const trial *on_ints);
+/* Whether `==` is false of each side's outputs in two trials on ints, so that it says nothing. */
+bool are_incomparable(const question *q, const trial *a, const trial *b);
 
 #endif

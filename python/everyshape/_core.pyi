@@ -113,6 +113,7 @@ def explore(
     seconds: float,
     on_progress: Callable[[int, int], None] | None,
     is_about_to_raise: Callable[[], bool],
+    watcher: object,
     internal_files: tuple[str, ...],
     /,
 ) -> dict[str, Any]: ...

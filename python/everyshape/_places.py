@@ -1,10 +1,25 @@
-"""Finds the line of the user's code to blame."""
+"""Tells the user's code from that of libraries, and finds the line to blame."""
 
 import inspect
 import os
+import sys
+import sysconfig
 import traceback
+from types import CodeType
 
 PACKAGE = os.path.dirname(__file__) + os.sep
+_LIBRARIES = (PACKAGE, "<frozen ", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
+
+
+def is_users_code(code: CodeType) -> bool:
+    return not code.co_filename.startswith(_LIBRARIES)
+
+
+def is_users_class(kind: type) -> bool:
+    if kind.__module__ in sys.builtin_module_names:
+        return False
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
+    return not file.startswith(_LIBRARIES)
 
 
 def place_of_function(function: object) -> str | None:

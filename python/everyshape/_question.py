@@ -1,15 +1,19 @@
 """Puts one question to the extension, and words its answer."""
 
+import functools
 import inspect
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
 from . import _core
-from ._bytecode import find_type_test, is_about_to_raise
 from ._places import PACKAGE, place_of_exception, place_of_function
 from ._plan import Planner
 from ._progress import ProgressBar, is_on_terminal
+from ._raising import is_about_to_raise
+from ._reach import first_changed, state_of
+from ._type_tests import find_type_test
+from ._watcher import Watcher, name_of
 from .result import Budget, Raised, Result, Verdict, first_line
 
 Function: TypeAlias = Callable[..., Any]
@@ -63,8 +67,9 @@ def _explore(question: Question, spec: Mapping[str, object]) -> dict[str, Any]:
     budget = question.budget if isinstance(question.budget, Budget) else Budget(question.budget)
     shows_progress = is_on_terminal() if question.progress is None else question.progress
     bar = ProgressBar() if shows_progress else None
+    watcher, constants = Watcher(question.functions, budget.seconds), state_of([*spec.values()])
     try:
-        return _core.explore(
+        found = _core.explore(
             plan,
             question.functions,
             partial,
@@ -72,27 +77,37 @@ def _explore(question: Question, spec: Mapping[str, object]) -> dict[str, Any]:
             budget.paths or 0,
             budget.seconds or 0,
             bar,
-            is_about_to_raise,
+            functools.partial(is_about_to_raise, question.planner.makes_symints),
+            None if question.test_points else watcher,
             question.internal_files,
         )
     finally:
         if bar:
             bar.close()
+    changed = first_changed(constants, allows_new_keys=True)
+    if changed is not None and not watcher.doubt:
+        watcher.doubt = f"a call has changed a constant of the spec, in {name_of(changed)}"
+    return found | {"doubt": watcher.doubt, "watched_place": watcher.place}
 
 
 def _explain(question: Question, found: dict[str, Any]) -> tuple[str, str | None]:
     reason, place = found["reason"], found["place"]
-    if place is None and found["mismatch"]:
+    if reason == "a run did not end":
+        place = found["watched_place"] or place
+    elif place is None and found["mismatch"]:
         role, error = found["mismatch"]
-        effect = f"raises {first_line(error)}" if error else "gives another result"
+        effect = "goes another way" if found["watched_place"] else "gives another result"
+        effect = f"raises {first_line(error)}" if error else effect
         reason += f", because on symbolic integers `{_ROLES[role]}` {effect}"
         place = error and place_of_exception(error, question.internal_files)
-        place = place or place_of_function(question.functions[role])
+        place = place or found["watched_place"] or place_of_function(question.functions[role])
     elif place is None and found["first_error"] and not found["returned"]:
         reason += f"; the first raised {first_line(found['first_error'])}"
         place = place_of_exception(found["first_error"], question.internal_files)
     elif place is None and ("comparison" in reason or "enumerated" in reason):
         reason += ", in judging the outputs"
+        place = place_of_function(question.f)
+    elif place is None and ("output" in reason or "call" in reason):
         place = place_of_function(question.f)
     return reason, place
 
@@ -117,6 +132,10 @@ def ask(question: Question, spec: Mapping[str, object]) -> Result:
         return Result("unknown", *common, reason=reason, place=place)
     if question.test_points:
         return Result("tested", *common)
+    if found["doubt"]:
+        return Result(
+            "unknown", *common, reason=found["doubt"], place=place_of_function(question.f)
+        )
     if place := find_type_test([*question.functions, spec], question.planner.makes_symints):
         reason = "this test can tell a symbolic integer from an int; " + (
             "write isinstance(x, (int, torch.SymInt))"

@@ -130,7 +130,7 @@ class Node:
     __repr__ = _graph_repr
 
     def _text_for_an_error_of_cpp(self) -> str:
-        """_bytecode.py knows it by this name."""
+        """_raising.py knows it by this name."""
         return self._graph_repr()
 
     def sym_and(self, other: "Node") -> "Node":

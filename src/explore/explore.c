@@ -77,6 +77,8 @@ static es_path_outcome run_once(es_explorer *x, es_progress known) {
   }
   if (x->progress.calls < known.calls)
     es_give_up(x, "the same inputs led to different comparisons");
+  if (known.values && x->progress.calls == known.calls)
+    es_note_doubt(x, "a value had to be enumerated at some points of a path, and not at others");
   return outcome;
 }
 

@@ -130,7 +130,7 @@ def test_preconditions_comparisons_and_partial_functions():
 
 def test_budgets():
     spec = {"items": [SIZE] * 4}
-    assert es.always(lambda items: sorted(items), spec).paths == 24
+    assert es.always(lambda items: sorted(items), spec).paths >= math.factorial(4)
     assert es.always(lambda items: sorted(items), spec, budget=5).paths == 5
     result = es.always(lambda items: sorted(items), spec, budget=es.Budget(seconds=1e-9))
     assert (result.verdict, result.reason) == ("unknown", "the time limit was reached")
@@ -260,9 +260,8 @@ def test_wide_masks_and_equal_quotients_stay_symbolic():
     assert es.equivalent(lambda n: n / 2, lambda n: (n + 0) / 2, {"n": es.Int(0, 2**31)})
 
 
-def clips_ints(n):
-    if type(n) is int and n > 5: raise ValueError  # fmt: skip  # noqa: E701
-    return n
+def stretches_ints(n):
+    return n + n // 100 * (type(n) is int)
 
 
 @pytest.mark.parametrize(
@@ -274,8 +273,8 @@ def clips_ints(n):
     ],
 )
 def test_a_test_of_the_type_is_found_wherever_it_is_kept(wrap):
-    result = es.equivalent(wrap(clips_ints), lambda n: n, {"n": SIZE})
-    assert (result.verdict, result.place) == ("unknown", line_of(clips_ints, 1))
+    result = es.equivalent(wrap(stretches_ints), lambda n: n, {"n": SIZE})
+    assert (result.verdict, result.place) == ("unknown", line_of(stretches_ints, 1))
 
 
 def test_a_test_for_another_type_is_harmless():
@@ -286,12 +285,12 @@ def test_a_test_for_another_type_is_harmless():
     later = None
 
 
-def test_a_test_of_the_type_is_never_proved():
+def test_a_branch_on_the_type_is_followed_on_ints():
     def helper(n):
         return type(n) is int and n == 100
 
     result = es.equivalent(lambda n: helper(n), lambda n: False, {"n": SIZE})
-    assert (result.verdict, result.place) == ("unknown", line_of(helper, 1))
+    assert result.witness == {"n": 100}
 
 
 def test_what_takes_only_ints_is_enumerated():

@@ -83,10 +83,10 @@ def test_a_symbolic_integer_that_escapes_is_harmless():
     kept = []
     es.always(lambda n: kept.append(copy.deepcopy(n)) or True, SPEC)
     gc.collect()
-    assert repr(kept[0]) == "<symbolic>"
+    [escaped] = (n for n in kept if repr(n) == "<symbolic>")
     for use in (lambda n: n + 1, lambda n: 1 < n, int, hash, abs, lambda n: es.Layout([n])):
         with pytest.raises(RuntimeError, match="after its exploration"):
-            use(kept[0])
+            use(escaped)
 
 
 def test_explorations_nest_and_run_in_threads():
