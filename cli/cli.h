@@ -75,4 +75,9 @@ es_expr read_assumption(es_ctx *cx, const es_source *text);
 exit_status status_of_answer(const es_answer *answer);
 void print_answer_as_json(es_ctx *cx, const es_answer *answer);
 
+/* Makes libclang parse on the thread that calls it. Call it before any thread starts. */
+void parse_on_own_threads(void);
+/* Lets libclang recover if it overflows the stack of this thread. */
+void keep_spare_stack(void);
+
 #endif

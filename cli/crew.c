@@ -165,6 +165,7 @@ static void check_file(crew *w, file_job *job, bool is_first) {
 }
 
 static void *work(void *data) {
+  keep_spare_stack();
   bool is_first = false;
   for (file_job *job; (job = take_file(data, &is_first));) check_file(data, job, is_first);
   return NULL;

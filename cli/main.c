@@ -62,6 +62,8 @@ static exit_status run(int argc, char **argv) {
 
 int main(int argc, char **argv) {
   guard_output();
+  parse_on_own_threads();
+  keep_spare_stack();
   exit_status status = run(argc, argv);
   flush_output();
   return (int)status;

@@ -34,11 +34,14 @@ foreach(script ${scripts})
   add_test(NAME script/${name} COMMAND ${script} $<TARGET_FILE:everyshape> ${CMAKE_C_COMPILER}
            WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 endforeach()
+set_tests_properties(script/watched_reproducers PROPERTIES SKIP_RETURN_CODE 77)
 
 add_subdirectory(differential)
 add_subdirectory(docs)
 add_subdirectory(fuzz)
+add_subdirectory(limits)
 add_subdirectory(regions)
+add_subdirectory(traps)
 
 if(EVERYSHAPE_PYTHON)
   find_package(Python REQUIRED COMPONENTS Interpreter)

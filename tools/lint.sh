@@ -10,7 +10,7 @@ python_folders="python tests bench examples"
 own_files() {
   find include src cli python tests bench/prover examples/elementwise_strides.c -name "$1" \
     -not -path 'tests/golden/*' -not -path 'tests/kernels/*' \
-    -not -path 'tests/traps/*' -not -path 'tests/optimised/kernels/*' | sort
+    -not -path 'tests/traps/c/*' -not -path 'tests/optimised/kernels/*' | sort
 }
 
 if [ "$1" = --format ]; then

@@ -11,7 +11,7 @@ packages_of() {
     test) echo libcmocka-dev ;;
     deb) echo dpkg-dev file ;;
     install) echo git man-db zsh fish ;;
-    clang) echo clang-19 libclang-rt-19-dev ;;
+    clang) echo clang-19 libclang-rt-19-dev libomp-19-dev ;;
     lint) echo clang-format-19 clang-tidy-19 ;;
     bench) echo libjemalloc2 ;;
     *) echo "setup.sh: there is no job \`$1\`" >&2; exit 2 ;;

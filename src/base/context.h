@@ -21,6 +21,8 @@ struct es_ctx {
   size_t allocations_until_failure; /* For tests; 0 is never. */
   double deadline;                  /* On es_now's clock; 0 is none. */
   int64_t *work_left;               /* Unless NULL, each call of es_out_of_time takes 1 from it. */
+  uintptr_t stack_start;            /* The lowest address of the stack that it was last used on. */
+  size_t stack_size;
   bool z3_forbidden;
   es_cleanup *cleanups;
 

@@ -12,11 +12,15 @@ enum {
   ES_MAX_TERM_DEGREE = 256,
   ES_MAX_FORMULA_BYTES = 16 << 20,   /* Shared subterms make printed text grow exponentially. */
   ES_MAX_EXPRESSION_NODES = 1 << 20, /* Of one IR expression, with shared parts written out. */
+  ES_MAX_PROGRAM_NODES = 1 << 22,
+  ES_MAX_ERRORS = 1000, /* That the verifier lists. */
   ES_MAX_RANK = 32,
   ES_MAX_LANES = 1024,
   ES_MAX_RACE_PAIRS = 1 << 15, /* Of accesses in one parallel loop. Each holds a path of its own. */
 
   /* C */
+  ES_MAX_C_WEIGHT = 16000, /* See cfront/gauge.c. It fills at most two thirds of clang's stack. */
+  ES_MAX_MACRO_TOKENS = 1 << 23,
   ES_MAX_C_NESTING = 300, /* One level of C can make several of the IR. */
   ES_MAX_INLINED_STATEMENTS = 20000,
   ES_MAX_NATIVE_PARAMETERS = 128,

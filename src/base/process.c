@@ -101,7 +101,7 @@ static bool converse(int channel, const es_text *input, es_text *output, allowan
 bool es_run_program_within(const char *const *command, const es_text *input, es_text *output,
                            double deadline, double processor_seconds) {
   /* The group holds whatever the program starts. Its leader ends it if this process dies first. */
-  static const char *const watch[] = {"/bin/sh", "-c", "read -r line; kill -KILL 0", NULL};
+  static const char *const watch[] = {"/bin/sh", "-c", "read -r line; kill -s KILL -- -$$", NULL};
   process leader = start(watch, 0), child = start(command, leader.id);
   bool finished =
       child.id && converse(child.channel, input, output,

@@ -4,6 +4,7 @@
 #include <dlfcn.h>
 #include <limits.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -103,11 +104,17 @@ static bool try_usual_libraries(search *s) {
   return try_library(s, "libclang.so.13") || try_library(s, "libclang.so");
 }
 
-/* The first index registers LLVM's targets, which two threads must not do at once. */
+/* The first index registers LLVM's targets, which two threads must not do at once. It also
+ * installs libclang's handler of crashes, which needs a thread's spare stack if its own is full. */
 static void register_targets(const es_clang *clang) {
   static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&turn);
   clang->disposeIndex(clang->createIndex(0, 0));
+  struct sigaction action;
+  if (sigaction(SIGSEGV, NULL, &action) == 0 && !(action.sa_flags & SA_ONSTACK)) {
+    action.sa_flags |= SA_ONSTACK;
+    sigaction(SIGSEGV, &action, NULL);
+  }
   pthread_mutex_unlock(&turn);
 }
 

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/source.h"
+#include "base/stack.h"
 #include "base/text.h"
 #include "cfront/unit.h"
 
@@ -65,7 +66,7 @@ static enum CXChildVisitResult collect(CXCursor cursor, CXCursor parent, CXClien
 
 static es_cursors children_of(es_unit *unit, CXCursor cursor, bool only_expressions) {
   collector c = {.unit = unit, .only_expressions = only_expressions};
-  unit->clang->visitChildren(cursor, collect, &c);
+  if (es_expect_stack(unit->cx)) unit->clang->visitChildren(cursor, collect, &c);
   return es_failed(unit->cx) ? (es_cursors){0} : c.found;
 }
 

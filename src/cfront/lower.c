@@ -2,6 +2,7 @@
 #include "cfront/lower.h"
 
 #include "base/limits.h"
+#include "base/stack.h"
 #include "base/text.h"
 
 es_span es_lower_span(es_lowering *l, CXCursor cursor) {
@@ -125,7 +126,7 @@ es_ir_expr *es_lower_fit(es_lowering *l, es_ir_expr *e, es_type type) {
 
 /* One level of C can make several of the IR. */
 bool es_lower_descend(es_lowering *l, CXCursor cursor) {
-  if (++l->depth <= ES_MAX_C_NESTING) return !es_failed(l->cx);
+  if (++l->depth <= ES_MAX_C_NESTING) return es_expect_stack(l->cx);
   es_lower_refuse(l, cursor, "code that nests more than %d deep is not supported",
                   ES_MAX_C_NESTING);
   return false;

@@ -4,6 +4,7 @@
 #include "base/scan.h"
 #include "base/text.h"
 #include "cfront/comments.h"
+#include "cfront/gauge.h"
 #include "cfront/openmp.h"
 
 #define STAND_INS "/everyshape-headers"
@@ -57,10 +58,14 @@ static CXTranslationUnit parse(es_unit *unit, const char *text, unsigned options
       {STAND_INS "/omp.h", omp_header, sizeof omp_header - 1},
       {short_intrinsics_path, short_intrinsics_header, sizeof short_intrinsics_header - 1}};
   CXTranslationUnit tree = NULL;
-  if (!es_failed(unit->cx))
-    unit->clang->parseTranslationUnit2(unit->index, unit->source->name, args.at, (int)args.count,
-                                       files, ES_COUNT(files) - unit->needs_all_intrinsics, options,
-                                       &tree);
+  if (es_failed(unit->cx)) return NULL;
+  enum CXErrorCode error = unit->clang->parseTranslationUnit2(
+      unit->index, unit->source->name, args.at, (int)args.count, files,
+      ES_COUNT(files) - unit->needs_all_intrinsics, options, &tree);
+  if (error == CXError_Crashed)
+    es_fail(unit->cx, ES_TOO_LARGE,
+            "clang has crashed on %s, as it does when its stack or memory ends",
+            unit->source->name);
   return tree;
 }
 
@@ -102,7 +107,7 @@ static bool lacks_intrinsics(es_unit *unit) {
 bool es_unit_open(es_unit *unit) {
   unit->arena = (es_arena){.cx = unit->cx};
   unit->clang = es_clang_load(unit->cx);
-  if (!unit->clang) return false;
+  if (!unit->clang || !es_expect_parsable(unit->cx, unit->source)) return false;
   unit->index = unit->clang->createIndex(0, 0);
   const char *misspelt = es_omp_misspell(&unit->arena, unit->source->text);
   unit->text = misspelt ? misspelt : unit->source->text;

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/stack.h"
 #include "cfront/unit.h"
 
 es_scalar es_c_integer_of_size(long long bytes, bool is_signed) {
@@ -95,7 +96,8 @@ static enum CXVisitorResult add_field(CXCursor field, CXClientData data) {
 
 es_cursors es_c_fields(es_unit *unit, CXType record) {
   field_list list = {&unit->arena};
-  unit->clang->Type_visitFields(unit->clang->getCanonicalType(record), add_field, &list);
+  if (es_expect_stack(unit->cx))
+    unit->clang->Type_visitFields(unit->clang->getCanonicalType(record), add_field, &list);
   return list.found;
 }
 

@@ -1,4 +1,5 @@
 /* Plain testing, for what the analysis leaves open. It can find a fault, but proves nothing. */
+#include "base/stack.h"
 #include "check/checker.h"
 #include "sym/bits.h"
 
@@ -90,6 +91,7 @@ static es_range range_of(es_ctx *cx, es_expr given, es_expr symbol) {
 void es_search_small_runs(es_checker *c) {
   es_ctx *cx = c->cx;
   const es_contract *contract = &c->prepared.contract;
+  if (es_is_too_deep(cx, contract->symbols.count)) return; /* The search recurses for each. */
   search s = {c,
               contract->symbols.count,
               .fill_count = es_is_steered_by_data(&c->prepared) ? es_fill_count : 1,

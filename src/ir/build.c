@@ -2,10 +2,19 @@
 #include <string.h>
 
 #include "base/limits.h"
+#include "base/stack.h"
 #include "ir/node.h"
 #include "ir/operators.h"
 
 static bool is_usable(const es_program *p) { return p && !es_failed(p->cx); }
+
+static bool has_room(const es_program *p) {
+  if (p && p->variables.count + p->expr_count + p->stmt_count >= ES_MAX_PROGRAM_NODES)
+    es_fail_at(p->cx, ES_TOO_LARGE, p->place,
+               "`%s` has more than %d variables, operations and statements", p->name,
+               ES_MAX_PROGRAM_NODES);
+  return is_usable(p);
+}
 
 static const char *copy_name(es_ctx *cx, const char *name) {
   return name ? es_copy_text(&cx->keep, name, strlen(name)) : "";
@@ -59,7 +68,7 @@ void es_program_bound_values(es_program *p, es_ir_var *buffer, es_ir_expr *lowes
 }
 
 es_ir_var *es_ir_scalar(es_program *p, const char *name, es_type type) {
-  es_ir_var *v = is_usable(p) ? ES_NEW(&p->cx->keep, es_ir_var, 1) : NULL;
+  es_ir_var *v = has_room(p) ? ES_NEW(&p->cx->keep, es_ir_var, 1) : NULL;
   if (!v) return NULL;
   *v = (es_ir_var){.program = p,
                    .id = (uint32_t)p->variables.count,
@@ -130,7 +139,7 @@ void es_ir_retype(es_ir_expr *e) {
 
 static es_ir_expr *make_expr(es_program *p, es_ir_expr shape, es_ir_expr *const *operands,
                              size_t count) {
-  es_ir_expr *e = is_usable(p) ? ES_NEW(&p->cx->keep, es_ir_expr, 1) : NULL;
+  es_ir_expr *e = has_room(p) ? ES_NEW(&p->cx->keep, es_ir_expr, 1) : NULL;
   if (!e) return NULL;
   *e = shape;
   e->program = p;
@@ -144,10 +153,10 @@ static es_ir_expr *make_expr(es_program *p, es_ir_expr shape, es_ir_expr *const 
     e->size += operands[i]->size;
     if (operands[i]->depth >= e->depth) e->depth = operands[i]->depth + 1;
   }
-  if (e->depth > ES_MAX_NESTING || e->size > ES_MAX_EXPRESSION_NODES)
-    es_fail_at(p->cx, ES_TOO_LARGE, p->place,
-               "an expression is more than %d levels deep or has more than %d parts",
-               ES_MAX_NESTING, ES_MAX_EXPRESSION_NODES);
+  if (es_is_too_deep(p->cx, e->depth)) es_fail_too_deep(p->cx, p->place, "an expression nests");
+  if (e->size > ES_MAX_EXPRESSION_NODES)
+    es_fail_at(p->cx, ES_TOO_LARGE, p->place, "an expression has more than %d parts",
+               ES_MAX_EXPRESSION_NODES);
   if (!is_usable(p)) return NULL;
   es_ir_retype(e);
   return e;
@@ -266,7 +275,7 @@ static void adopt(es_ir_stmt *parent, es_ir_stmt *child, size_t position) {
 }
 
 static es_ir_stmt *make_stmt(es_program *p, es_ir_stmt shape) {
-  es_ir_stmt *s = is_usable(p) ? ES_NEW(&p->cx->keep, es_ir_stmt, 1) : NULL;
+  es_ir_stmt *s = has_room(p) ? ES_NEW(&p->cx->keep, es_ir_stmt, 1) : NULL;
   if (!s) return NULL;
   *s = shape;
   s->program = p;

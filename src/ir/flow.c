@@ -1,7 +1,7 @@
 #include "ir/flow.h"
 
-#include "base/limits.h"
 #include "base/map.h"
+#include "base/stack.h"
 
 bool es_ir_mentions(const es_ir_expr *e, const es_ir_var *var) {
   for (size_t i = 0; e && i < e->count; i++)
@@ -158,7 +158,7 @@ const es_ir_var *es_loop_counter(es_arena *arena, const es_ir_stmt *loop) {
 es_ir_stmt *es_program_body(const es_program *program) { return program ? program->body : NULL; }
 
 static es_ir_stmt *statement_at(es_ir_stmt *s, uint32_t line, size_t depth) {
-  if (!s || depth > ES_MAX_NESTING) return NULL;
+  if (!s || es_is_too_deep(s->program->cx, depth)) return NULL;
   if (s->kind != ES_IR_BLOCK && s->span.line == line) return s;
   es_ir_stmt *found = NULL;
   for (size_t i = 0; i < es_ir_child_count(s); i++) {

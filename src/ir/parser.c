@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "base/integer.h"
-#include "base/limits.h"
+#include "base/stack.h"
 #include "base/text.h"
 
 void es_parse_error(es_parser *p, es_span span, const char *format, ...) {
@@ -69,9 +69,8 @@ es_token es_parser_peek(const es_parser *p, size_t distance) {
 }
 
 bool es_parser_descend(es_parser *p) {
-  if (++p->depth > ES_MAX_NESTING)
-    es_fail_at(p->cx, ES_TOO_LARGE, p->lexer.token.span, "the text nests more than %d deep",
-               ES_MAX_NESTING);
+  if (es_is_too_deep(p->cx, ++p->depth))
+    es_fail_too_deep(p->cx, p->lexer.token.span, "the text nests");
   return !es_parser_is_stuck(p);
 }
 

@@ -1,6 +1,7 @@
 /* A .te file as a whole: its declarations, and what its names stand for. */
 #include <string.h>
 
+#include "base/limits.h"
 #include "base/text.h"
 #include "ir/comments.h"
 #include "ir/te_reader.h"
@@ -86,8 +87,11 @@ void es_te_leave_scope(es_te_reader *r, size_t bound_before) {
 void es_te_recover(es_te_reader *r, const es_token *first) {
   es_parser *p = &r->parser;
   if (!p->error) return;
-  ES_PUSH(&p->cx->keep, p->program->syntax_errors,
-          (es_finding){.kind = ES_KIND_MALFORMED, .span = p->error_span, .message = p->error});
+  if (p->program->syntax_errors.count > ES_MAX_ERRORS)
+    p->lexer.at = p->lexer.end;
+  else
+    ES_PUSH(&p->cx->keep, p->program->syntax_errors,
+            (es_finding){.kind = ES_KIND_MALFORMED, .span = p->error_span, .message = p->error});
   p->error = NULL;
   if (p->lexer.token.text == first->text) es_lexer_advance(&p->lexer);
   while (p->lexer.token.kind != ES_TOKEN_END && p->lexer.token.span.line <= p->error_span.line) {

@@ -3,12 +3,14 @@
 
 #include "base/limits.h"
 #include "base/map.h"
+#include "base/stack.h"
 #include "base/text.h"
 #include "ir/contract.h"
 #include "ir/operators.h"
 #include "ir/verifier.h"
 
 bool es_reject(es_verifier *v, es_span span, const char *format, ...) {
+  if (v->errors.count > ES_MAX_ERRORS) return false;
   va_list args;
   va_start(args, format);
   const char *message = es_vformat(v->cx, format, args);
@@ -101,8 +103,7 @@ static void check_child(es_verifier *v, const es_ir_stmt *parent, const es_ir_st
     return;
   }
   v->visited[child->id] = true;
-  if (++v->depth > ES_MAX_NESTING)
-    es_fail_at(v->cx, ES_TOO_LARGE, span, "statements nest more than %d deep", ES_MAX_NESTING);
+  if (es_is_too_deep(v->cx, ++v->depth)) es_fail_too_deep(v->cx, span, "statements nest");
   if (!es_failed(v->cx)) check_stmt(v, child);
   v->depth--;
 }
@@ -376,7 +377,10 @@ static es_findings with_syntax_errors(const es_verifier *v) {
       ES_PUSH(&v->cx->keep, all, v->errors.at[i]);
   }
   while (next < syntax_count) ES_PUSH(&v->cx->keep, all, syntax[next++]);
-  return (es_findings){all.at, all.count};
+  if (all.count <= ES_MAX_ERRORS) return (es_findings){all.at, all.count};
+  all.at[ES_MAX_ERRORS].message =
+      es_format(v->cx, "there are more than %d errors; the rest are left out", ES_MAX_ERRORS);
+  return (es_findings){all.at, ES_MAX_ERRORS + 1};
 }
 
 es_findings es_ir_verify(es_program *program) {

@@ -310,8 +310,7 @@ static es_onnx *read_model(es_wire_file file) {
   if (es_size_of(file.bytes) >= sizeof pointer &&
       !memcmp(file.bytes.start, pointer, sizeof pointer - 1))
     es_wire_fail(r.file, file.bytes.start, "it is a Git LFS pointer; run `git lfs pull`");
-  if (es_size_of(file.bytes) > (uint64_t)ES_MAX_MODEL_MEBIBYTES << 20)
-    es_fail(cx, ES_TOO_LARGE, "%s is larger than %d MiB", file.name, ES_MAX_MODEL_MEBIBYTES);
+  es_expect_model_size(cx, file.name, es_size_of(file.bytes));
   bool has_graph = false, has_opsets = false;
   for (es_field f; es_next_field(r.file, &file.bytes, &f);) {
     has_graph |= f.number == MODEL_GRAPH;

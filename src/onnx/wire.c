@@ -8,6 +8,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/limits.h"
+
 enum { MAX_FIELD_NUMBER = (1 << 29) - 1 };
 
 void es_wire_fail(const es_wire_file *file, const unsigned char *place, const char *cause) {
@@ -94,6 +96,12 @@ static void unmap(void *mapped) {
   munmap((void *)bytes->start, es_size_of(*bytes));
 }
 
+bool es_expect_model_size(es_ctx *cx, const char *name, size_t size) {
+  if (size > (uint64_t)ES_MAX_MODEL_MEBIBYTES << 20)
+    es_fail(cx, ES_TOO_LARGE, "%s is larger than %d MiB", name, ES_MAX_MODEL_MEBIBYTES);
+  return !es_failed(cx);
+}
+
 bool es_wire_open(es_ctx *cx, const char *path, es_wire_file *file) {
   es_bytes *bytes = ES_NEW(&cx->keep, es_bytes, 1);
   if (!bytes) return false;
@@ -106,9 +114,9 @@ bool es_wire_open(es_ctx *cx, const char *path, es_wire_file *file) {
                                                  : NULL;
   size_t size = (size_t)status.st_size;
   void *start =
-      cause || !size ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+      cause || !size || !es_expect_model_size(cx, path, size) ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   if (start == MAP_FAILED)
-    es_fail(cx, ES_BAD_INPUT, "cannot read %s: %s", path, cause ? cause : strerror(errno));
+    es_fail(cx, !cause && errno == ENOMEM ? ES_NO_MEMORY : ES_BAD_INPUT, "cannot read %s: %s", path, cause ? cause : strerror(errno));
   if (descriptor >= 0) close(descriptor);
   if (start == MAP_FAILED) return false;
   *bytes = (es_bytes){start, (const unsigned char *)start + size};

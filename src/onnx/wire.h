@@ -39,6 +39,8 @@ void es_release_pages(const es_wire_file *file, es_bytes done);
 
 /* Maps the file for as long as `cx` lives. */
 bool es_wire_open(es_ctx *cx, const char *path, es_wire_file *file);
+/* False, with ES_TOO_LARGE, past the limit. */
+bool es_expect_model_size(es_ctx *cx, const char *name, size_t size);
 
 void es_put_integer(es_text *out, uint32_t number, uint64_t value);
 void es_put_header(es_text *out, uint32_t number, size_t length);

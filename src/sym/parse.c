@@ -1,8 +1,8 @@
 /* Reads formulas in Python's integer syntax. */
 #include <string.h>
 
-#include "base/limits.h"
 #include "base/source.h"
+#include "base/stack.h"
 #include "sym/rewrite.h"
 #include "sym/verbatim.h"
 
@@ -11,7 +11,7 @@ typedef struct {
   const es_operations *make;
   const es_source *source;
   const char *at;
-  int depth;
+  size_t depth;
   es_expr defined; /* Where all that has been read of the current operand has a value. */
 } parser;
 
@@ -74,8 +74,8 @@ static es_expr negative(parser *p, es_expr e) {
 
 /* Reads one level deeper. */
 static es_expr nested(parser *p, es_expr (*read)(parser *)) {
-  if (p->depth == ES_MAX_NESTING) {
-    es_fail_at(p->cx, ES_TOO_LARGE, here(p), "the formula is nested more than %d deep", p->depth);
+  if (es_is_too_deep(p->cx, p->depth + 1)) {
+    if (!es_failed(p->cx)) es_fail_too_deep(p->cx, here(p), "the formula is nested");
     return ES_INVALID;
   }
   p->depth++;
@@ -330,7 +330,8 @@ es_expr es_parse(es_ctx *cx, const es_source *source, es_expr *defined) {
 }
 
 es_expr es_parse_verbatim(es_ctx *cx, const char *text) {
-  return parse(cx, &es_verbatim_operations, &(es_source){"rule", text, strlen(text)}, NULL);
+  return parse(cx, &es_verbatim_operations, es_source_from_text(cx, "rule", text, strlen(text)),
+               NULL);
 }
 
 es_expr es_parse_condition(es_ctx *cx, const es_source *source, es_expr *defined) {

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/limits.h"
+#include "base/stack.h"
 
 const struct es_term es_invalid_term = {.kind = ES_TERM_INVALID, .name = "?"};
 
@@ -131,8 +131,8 @@ es_expr es_intern(es_ctx *cx, const struct es_term *shape) {
 
   if (2 * (size_t)es_next_term_id(cx) > table->bucket_count) grow_buckets(cx, table);
   struct es_term *term = copy_shape(&table->nodes, shape);
-  if (term && term->depth > ES_MAX_NESTING)
-    es_fail(cx, ES_TOO_LARGE, "a formula is nested more than %d deep", ES_MAX_NESTING);
+  if (term && es_is_too_deep(cx, term->depth))
+    es_fail_too_deep(cx, (es_span){0}, "a formula is nested");
   if (!term || es_failed(cx)) return ES_INVALID;
   term->id = es_next_term_id(cx);
   if (term->kind == ES_TERM_VAR) {

@@ -9,6 +9,8 @@ seconds=${1:-1200}
 CC=clang-19 cmake -G Ninja --log-level=WARNING -B build-fuzz -DEVERYSHAPE_TESTS=ON \
   -DEVERYSHAPE_FUZZ=ON -DEVERYSHAPE_SANITIZE=ON -DCMAKE_C_FLAGS=-fsanitize=fuzzer-no-link
 
+export ASAN_OPTIONS=allow_addr2line=1 UBSAN_OPTIONS=allow_addr2line=1:print_stacktrace=1
+
 for name in "$@"; do
   cmake --build build-fuzz --target "fuzz_$name" everyshape
   work=build-fuzz/$name
@@ -31,5 +33,6 @@ for name in "$@"; do
       ;;
   esac
   "build-fuzz/tests/fuzz/fuzz_$name" "$work/inputs" -dict="$work/words" -max_len=$longest \
-    -max_total_time="$seconds" -timeout=20 -artifact_prefix="$work/" -print_final_stats=1
+    -max_total_time="$seconds" -timeout=20 -artifact_prefix="$work/" -print_final_stats=1 \
+    -print_funcs=0
 done

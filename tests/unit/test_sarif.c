@@ -116,8 +116,27 @@ static void a_file_that_cannot_be_read_is_a_notification(void **state) {
   json_decref(run);
 }
 
+static void the_place_in_a_model_is_its_node(void **state) {
+  es_ctx *cx = *state;
+  es_result result = es_onnx_check(es_onnx_from_file(cx, "data/models/tiny_skip_concat.onnx"), NULL);
+  json_t *run = parse_run(es_report_sarif(cx, (es_results){&result, 1}));
+  const char *uri = NULL, *kind = NULL, *name = NULL;
+  unpack(result_at(run, 0), "{s:[{s:{s:{s:s}!}, s:[{s:s, s:s}]}]}", "locations", "physicalLocation",
+         "artifactLocation", "uri", &uri, "logicalLocations", "kind", &kind, "name", &name);
+  assert_string_equal(uri, result.file);
+  assert_string_equal(kind, "node");
+  assert_string_equal(name, "Concat_y");
+  json_decref(run);
+}
+
+static void a_message_has_no_placeholder_and_no_link(void **state) {
+  es_doubt doubt = {.reason = "{0} [a](1)"};
+  es_result result = {"k.c", "f", .doubts = &doubt, .doubt_count = 1};
+  expect_substring(es_report_sarif(*state, (es_results){&result, 1}), "\"{{0}} [a] (1)\"");
+}
+
 int main(void) {
-  const struct CMUnitTest tests[] = {
+  const struct CMUnitTest tests[] = {WITH_CONTEXT(the_place_in_a_model_is_its_node), WITH_CONTEXT(a_message_has_no_placeholder_and_no_link),
       WITH_CONTEXT(each_result_has_its_rule_and_place),
       WITH_CONTEXT(a_finding_has_its_witness_and_columns_in_characters),
       WITH_CONTEXT(a_silenced_finding_is_a_suppression),
