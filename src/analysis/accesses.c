@@ -1,4 +1,5 @@
 /* Listing the accesses, in elements of the buffer that owns the memory. */
+#include "analysis/conflict.h"
 #include "analysis/digits.h"
 #include "analysis/walker.h"
 
@@ -91,7 +92,7 @@ static es_access access_to(es_walker *w, const void *site, es_span span, bool is
   es_access access = access_here(w, site, span, is_write);
   access.region = region->owner;
   access.var = region->owner->var;
-  access.home = region->owner->loop;
+  access.home = es_common_loop(region->owner->loop, w->loop); /* A pointer may leave the loop. */
   return access;
 }
 

@@ -28,7 +28,4 @@ static inline bool es_may_conflict(const es_access *a, const es_access *b) {
 bool es_plainly_apart(const es_access *a, const es_access *b, const es_loop *carrier);
 const es_loop *es_common_loop(const es_loop *a, const es_loop *b);
 
-/* Adds an obligation for each pair of accesses that two iterations of a parallel loop can make. */
-void es_add_race_obligations(es_analysis *analysis);
-
 #endif

@@ -18,8 +18,10 @@ typedef struct {
   const es_access *only; /* Unless NULL, no other store counts. */
 } cover;
 
+/* Seen from outside the loop that allocates, a store inside it may be to older memory. */
 static bool is_store_to(const cover *c, const es_access *access) {
   return access->is_write && access->region == c->target.region && !access->is_partial &&
+         es_loop_depth(access->home) <= es_loop_depth(c->target.home) &&
          (!c->only || access == c->only);
 }
 

@@ -120,21 +120,7 @@ static void attach_in(attacher *a, es_c_file *file) {
   }
 }
 
-/* The system's headers are large, and seldom have a directive. */
-static void open_header(CXFile header, CXSourceLocation *includers, unsigned count,
-                        CXClientData data) {
-  (void)includers;
-  (void)count;
-  es_unit *unit = data;
-  const es_clang *clang = unit->clang;
-  CXSourceLocation start = clang->getLocationForOffset(unit->tree, header, 0);
-  const char *text = clang->getFileContents(unit->tree, header, NULL);
-  if (text && (!clang->Location_isInSystemHeader(start) || strstr(text, "everyshape")))
-    es_unit_locate(unit, start);
-}
-
 void es_attach_directives(es_unit *unit) {
-  unit->clang->getInclusions(unit->tree, open_header, unit);
   attacher a = {unit};
   for (size_t i = 0; i < unit->files.count && !es_failed(unit->cx); i++)
     attach_in(&a, unit->files.at[i]);

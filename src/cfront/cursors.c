@@ -87,31 +87,15 @@ bool es_unit_is_implicit_cast(es_unit *unit, CXCursor cursor) {
 }
 
 CXCursor es_unit_bare(es_unit *unit, CXCursor cursor) {
-  while (cursor.kind == CXCursor_ParenExpr || es_unit_is_implicit_cast(unit, cursor)) {
+  while (cursor.kind == CXCursor_ParenExpr ||
+         (cursor.kind == CXCursor_UnaryOperator &&
+          unit->clang->getCursorUnaryOperatorKind(cursor) == CXUnaryOperator_Extension) ||
+         es_unit_is_implicit_cast(unit, cursor)) {
     es_cursors inner = es_unit_operands(unit, cursor);
     if (!inner.count) break;
     cursor = inner.at[0];
   }
   return cursor;
-}
-
-bool es_unit_has_attribute(es_unit *unit, CXCursor declaration, const char *start) {
-  const es_clang *clang = unit->clang;
-  if (!clang->Cursor_hasAttrs(declaration)) return false;
-  CXPrintingPolicy policy = clang->getCursorPrintingPolicy(declaration);
-  clang->PrintingPolicy_setProperty(policy, CXPrintingPolicy_TerseOutput, 1);
-  const char *text = es_unit_text(unit, clang->getCursorPrettyPrinted(declaration, policy));
-  clang->PrintingPolicy_dispose(policy);
-  for (const char *at = strstr(text, start); at; at = strstr(at + 1, start))
-    if (at - text >= 2 && (strncmp(at - 2, "((", 2) == 0 || strncmp(at - 2, "::", 2) == 0))
-      return true;
-  return false;
-}
-
-bool es_unit_is_replaceable(es_unit *unit, CXCursor definition) {
-  return es_unit_has_attribute(unit, definition, "weak") ||
-         es_unit_has_attribute(unit, unit->clang->getCanonicalCursor(definition), "weak") ||
-         es_unit_has_attribute(unit, definition, "alias(");
 }
 
 bool es_unit_holds(const es_unit *unit, CXCursor cursor, size_t *offset) {

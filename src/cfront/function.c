@@ -124,12 +124,14 @@ static void read_contract(function *f) {
   f->names.directive = (es_c_directive){.unit = l->unit, .declaration = l->definition};
 }
 
+/* Only an argument that is never assigned is sure to keep its value. */
 static bool may_change(const function *f, const es_ir_expr *extent) {
-  for (size_t i = 0; i < f->names.count; i++)
-    if (f->names.arguments[i]->is_assigned && f->parameters[i] &&
-        es_ir_mentions(extent, f->parameters[i]))
-      return true;
-  return false;
+  bool is_fixed = !extent || !extent->var;
+  for (size_t i = 0; !is_fixed && i < f->names.count; i++)
+    is_fixed = extent->var == f->parameters[i] && !f->names.arguments[i]->is_assigned;
+  for (size_t i = 0; extent && i < extent->count; i++)
+    is_fixed &= !may_change(f, extent->operands[i]);
+  return !is_fixed;
 }
 
 /* A pointer parameter that moves becomes a local pointer into its buffer, and a number whose

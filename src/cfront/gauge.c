@@ -29,9 +29,10 @@ typedef struct {
   bool follows_operand, follows_statement;
 
   size_t disabled; /* The depth of conditions within an `#if 0`, which may hold any text. */
- es_names macros;
+  es_names macros;
   es_names types;  /* The weight of each typedef and tag: those that it is made of count too. */
   int type_weight; /* Of the declaration of a type that is being read; else 0. */
+  stretch tag; /* The first new name in it. A tag comes before the fields that give its weight. */
 } gauge;
 
 static bool is(stretch token, const char *text) {
@@ -57,7 +58,8 @@ static stretch take(stretch *text) {
   if (at >= text->end) return (stretch){text->end, text->at = text->end};
   const char *end = es_skip_token(at);
   while (es_is_digit(*at) && (*end == '.' || es_is_word_byte(*end))) end++;
-  if (strchr("=!<>&|+-", *at) && is_among((stretch){at, at + 2}, "== != <= >= && || << >> -> ++ --"))
+  if (strchr("=!<>&|+-", *at) &&
+      is_among((stretch){at, at + 2}, "== != <= >= && || << >> -> ++ --"))
     end++;
   return (stretch){at, text->at = end};
 }
@@ -104,7 +106,15 @@ static void weigh_type(gauge *g, stretch name) {
   if (!g->type_weight) return;
   const es_word *known = find(&g->types, name);
   if (known && known->number >= g->type_weight) g->type_weight = (int)known->number + STATEMENT;
-  if (!known && is_outside) put(&g->types, name, (es_word){.number = g->type_weight});
+  if (known || !is_outside || is_among(name, "typedef struct union")) return;
+  put(&g->types, name, (es_word){.number = g->type_weight});
+  if (!g->tag.at) g->tag = name;
+}
+
+static void end_type(gauge *g) {
+  if (g->tag.at) put(&g->types, g->tag, (es_word){.number = g->type_weight});
+  g->type_weight = 0;
+  g->tag = (stretch){0};
 }
 
 static void weigh_word(gauge *g, level *l, stretch word) {
@@ -139,7 +149,7 @@ static void weigh(gauge *g, stretch token) {
     *l = (level){l->bracket, l->outside, l->statements, l->statements_at_if, l->commas + OPERATOR};
   } else if (c == ';') {
     l->operators += l->bracket == '{' ? l->commas : 0;
-    if (g->levels.count == 1) g->type_weight = 0;
+    if (g->levels.count == 1) end_type(g);
   } else if (is_binary || c == ':' || c == '=') {
     l->prefixes = 0;
     l->operators += c == ':' ? STATEMENT : is(token, "=") ? ASSIGNMENT : OPERATOR;
@@ -188,7 +198,8 @@ static stretch argument_named(gauge *g, const expansion *e, stretch name) {
     stretch token = take(&parameters);
     position += is(token, ",");
     bool is_rest = is(token, ".") && is(name, "__VA_ARGS__");
-    if (!is_rest && ((size_t)(token.end - token.at) != length || memcmp(token.at, name.at, length)))
+    if (!is_rest &&
+        ((size_t)(token.end - token.at) != length || memcmp(token.at, name.at, length) != 0))
       continue;
     while (position--) take_until(g, &arguments, true);
     return take_until(g, &arguments, !is_rest);

@@ -55,8 +55,8 @@ typedef struct {
 typedef struct es_c_target {
   struct es_c_target *outer;
   enum { ES_TO_LOOP, ES_TO_SWITCH_END, ES_TO_LABEL, ES_TO_CALLER, ES_TO_NOWHERE } kind;
-  const char *label;
-  es_ir_stmt *home; /* The block that declares the flag. */
+  CXSourceRange label; /* Its name may be that of another, by `__label__`. */
+  es_ir_stmt *home;    /* The block that declares the flag. */
   es_ir_var *flag;
   size_t loop_depth;
   size_t last_jump; /* On the count of jumps; 0 if there is none. */
@@ -81,7 +81,7 @@ typedef struct {
   es_names externals; /* Those of them that other files may name. */
   es_map *lessons;    /* What earlier attempts have found cannot be held as it first is. */
   bool must_retry;
-  size_t calls;
+  size_t effects; /* Counts those that may write memory in the middle of an expression. */
   ES_VECTOR(es_c_variable *) global_sizes; /* Integers that count as parameters. */
   bool calls_unseen_code;                  /* Which may change those. */
   ES_VECTOR(es_c_threaded_loop) threaded;
@@ -101,6 +101,7 @@ typedef struct es_lowering {
   es_source *called_source; /* The copy of a source that places in this call name. */
   es_map variables;         /* By the hash of the declaration. */
   es_ir_stmt *block;        /* Receives what is emitted. */
+  es_ir_stmt *around_arms;  /* In an arm of a choice: the block of its statement. */
   es_ir_stmt *prologue;     /* Stands first; holds what the whole body may name. */
   size_t depth;
   bool is_in_signature, is_in_assertion;
@@ -167,13 +168,13 @@ static inline es_ir_expr *es_lower_size(es_lowering *l, int64_t bytes) {
 typedef struct {
   es_ir_exprs values;
   ES_VECTOR(size_t) ends; /* Of the statements of each, and before them the start of the first. */
-  size_t calls;
+  size_t effects;
   bool is_first_assigned; /* It is only written, after the others are evaluated. */
 } es_c_operands;
 es_c_operands es_lower_operands(es_lowering *l);
 /* For the operand that has just been lowered. Returns `value`, which may be NULL. */
 es_ir_expr *es_lower_add_operand(es_lowering *l, es_c_operands *operands, es_ir_expr *value);
-/* Refuses them if a call in one writes what another uses. */
+/* Refuses them if one writes what another uses. */
 void es_lower_expect_no_order(es_lowering *l, CXCursor cursor, const es_c_operands *operands);
 
 /* variables.c */
@@ -217,11 +218,11 @@ es_ir_expr *es_lower_condition(es_lowering *l, CXCursor cursor);
 /* A value that is only compared with null. */
 es_ir_expr *es_lower_tested(es_lowering *l, CXCursor cursor);
 void es_lower_discard(es_lowering *l, CXCursor cursor);
-/* The value that clang can compute, or NULL. It overlooks effects, so `cursor` must have none. */
-es_ir_expr *es_lower_constant(es_lowering *l, CXCursor cursor);
-/* The same for an integer, if `cursor` is seen to have no effect. */
-bool es_lower_is_constant(es_lowering *l, CXCursor cursor, es_wide *value);
-bool es_lower_has_effect(es_lowering *l, CXCursor cursor);
+/* Evaluates those of the arrays in the type of a cast or of a compound literal. */
+void es_lower_lengths_in_type(es_lowering *l, CXCursor cursor);
+/* es_lower_open_block, for an operand that may be skipped. */
+es_ir_stmt *es_lower_open_arm(es_lowering *l);
+es_ir_stmt *es_lower_close_arm(es_lowering *l, es_ir_stmt *outer);
 /* Unless the value `is_used`, these may return NULL. */
 es_ir_expr *es_lower_unary(es_lowering *l, CXCursor cursor, CXCursor operand, bool is_used);
 es_ir_expr *es_lower_binary(es_lowering *l, CXCursor cursor, const CXCursor *operands,
@@ -229,6 +230,15 @@ es_ir_expr *es_lower_binary(es_lowering *l, CXCursor cursor, const CXCursor *ope
 /* `arms` are the blocks that compute the values, which are NULL if they are not used. */
 es_ir_expr *es_lower_choice(es_lowering *l, es_ir_expr *condition, es_ir_stmt *const arms[2],
                             es_ir_expr *const values[2]);
+
+/* lower_constants.c */
+/* The value that clang can compute, or NULL. It overlooks effects and faults. */
+es_ir_expr *es_lower_constant(es_lowering *l, CXCursor cursor);
+/* The same, if `cursor` is seen to have neither. */
+es_ir_expr *es_lower_folded(es_lowering *l, CXCursor cursor);
+/* Likewise, for an integer. */
+bool es_lower_is_constant(es_lowering *l, CXCursor cursor, es_wide *value);
+bool es_lower_has_effect(es_lowering *l, CXCursor cursor);
 
 /* lower_addresses.c */
 /* Whether an integer is a pointer that has been cast, and perhaps moved. */

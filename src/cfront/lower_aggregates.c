@@ -117,6 +117,7 @@ static void take_item(es_lowering *l, es_c_place place, list *from, CXCursor ite
 /* Braces may be left out, so a member takes as many items as it needs. */
 static void take_members(es_lowering *l, es_c_place place, list *from, bool is_braced) {
   size_t count = count_members(l, place.type);
+  es_map with_effect = {.arena = &l->unit->arena}; /* A compiler skips what is overridden. */
   for (size_t index = 0; from->next < from->items.count && !es_failed(l->cx); index++) {
     CXCursor item = from->items.at[from->next];
     if (is_designated(l, item) && !is_braced) return;
@@ -126,7 +127,9 @@ static void take_members(es_lowering *l, es_c_place place, list *from, bool is_b
     if (!parts.count && index >= count) return;
     es_c_place member = index == SIZE_MAX ? (es_c_place){0} : member_at(l, item, place, index);
     if (parts.count) item = parts.at[parts.count - 1];
-    if (!es_place_is_known(member) || (parts.count && !stands_for_whole(l, member.type, item))) {
+    size_t first = from->next, key = count > 1 && index != SIZE_MAX ? index : 0;
+    if (!es_place_is_known(member) || es_map_find(&with_effect, key) ||
+        (parts.count && !stands_for_whole(l, member.type, item))) {
       es_lower_refuse(l, item, "this form of initialiser is not supported");
       from->next = from->items.count;
     } else if (stands_for_whole(l, member.type, item)) {
@@ -135,6 +138,9 @@ static void take_members(es_lowering *l, es_c_place place, list *from, bool is_b
     } else {
       take_members(l, member, from, false);
     }
+    for (; first < from->next; first++)
+      if (es_lower_has_effect(l, from->items.at[first]))
+        es_map_put(&with_effect, key, (es_word){0});
   }
 }
 
@@ -166,9 +172,9 @@ static void choose_into(es_lowering *l, es_c_place place, const CXCursor *operan
   es_ir_expr *condition = es_lower_condition(l, operands[0]);
   es_ir_stmt *arms[2];
   for (size_t i = 0; i < 2; i++) {
-    es_ir_stmt *outer = es_lower_open_block(l);
+    es_ir_stmt *outer = es_lower_open_arm(l);
     es_lower_initialise(l, place, operands[1 + i]);
-    arms[i] = es_lower_close_block(l, outer);
+    arms[i] = es_lower_close_arm(l, outer);
   }
   es_lower_emit(l, es_ir_if(l->program, condition, arms[0], arms[1]));
 }
@@ -182,6 +188,17 @@ static es_c_place assign_struct(es_lowering *l, CXCursor cursor, const CXCursor 
   es_lower_expect_no_order(l, cursor, &operands);
   es_lower_copy(l, cursor, to, from);
   return to;
+}
+
+/* It lives as long as the block around it, and an arm of a choice is no block in C. */
+static es_c_place lower_literal(es_lowering *l, CXCursor cursor, CXCursor braces) {
+  es_lower_lengths_in_type(l, cursor);
+  es_ir_stmt *block = l->block;
+  if (l->around_arms) l->block = l->around_arms;
+  es_c_place place = es_place_of(es_lower_unnamed(l, cursor, es_lower_type(l, cursor)));
+  l->block = block;
+  es_lower_initialise(l, place, braces);
+  return place;
 }
 
 es_c_place es_lower_aggregate(es_lowering *l, CXCursor cursor) {
@@ -200,10 +217,10 @@ es_c_place es_lower_aggregate(es_lowering *l, CXCursor cursor) {
   }
   if (is_struct && cursor.kind == CXCursor_UnaryOperator && operands.count == 1)
     return es_lower_locate(l, operands.at[0], true);
-  es_c_place place = es_place_of(es_lower_unnamed(l, cursor, type));
   if (cursor.kind == CXCursor_CompoundLiteralExpr && operands.count)
-    es_lower_initialise(l, place, operands.at[operands.count - 1]);
-  else if (!is_struct)
+    return lower_literal(l, cursor, operands.at[operands.count - 1]);
+  es_c_place place = es_place_of(es_lower_unnamed(l, cursor, type));
+  if (!is_struct)
     es_lower_initialise(l, place, cursor);
   else if (cursor.kind == CXCursor_ConditionalOperator && operands.count == 3)
     choose_into(l, place, operands.at);

@@ -94,7 +94,8 @@ static bool lower_on_numbers(es_c_call *c) {
   for (size_t i = 0; i < c->count; i++) {
     CXCursor argument = es_call_argument(c, i);
     CXType type = es_lower_type(c->l, argument);
-    if ((es_c_holds_pointer(c->l->unit, type) || es_c_is_array(c->l->unit, type)) &&
+    if ((es_c_holds_pointer(c->l->unit, type) || es_c_is_array(c->l->unit, type) ||
+         es_lower_is_address(c->l, argument)) &&
         !is_harmless(c->l, argument))
       return false;
   }
@@ -104,10 +105,12 @@ static bool lower_on_numbers(es_c_call *c) {
 
 static bool lower_hint(es_c_call *c) {
   es_lowering *l = c->l;
-  if (strcmp(c->name, "constant_p") == 0)
+  if (ES_IS_AMONG(c->name, "constant_p", "classify_type")) /* They evaluate nothing. */
     return (c->value = es_lower_keep(
                 l, es_ir_opaque(l->program, (es_type){ES_INT32, 1}, NULL, 0))) != NULL;
   if (strcmp(c->name, "unreachable") == 0 || (strcmp(c->name, "assume") == 0 && c->count == 1)) {
+    if (c->count && es_lower_has_effect(l, es_call_argument(c, 0)))
+      es_lower_refuse(l, c->cursor, "an assumption that has an effect is not supported");
     es_ir_expr *condition =
         c->count ? es_lower_condition(l, es_call_argument(c, 0)) : es_lower_zero(l, ES_INT32);
     es_lower_at(l, c->cursor);
@@ -175,6 +178,8 @@ es_c_call es_lower_call(es_lowering *l, CXCursor cursor, bool is_used) {
   } else if (!lower_named(&c)) {
     c.value = es_lower_refuse(
         l, cursor, "`%s` is passed a pointer, but has no body here and no contract", c.name);
+  } else if (es_unit_never_returns(l->unit, c.callee)) {
+    es_lower_emit(l, es_ir_halt(l->program));
   }
   return c;
 }

@@ -81,7 +81,7 @@ static bool read_literals(es_lowering *l, CXCursor braces, CXType type, es_scala
       ES_PUSH(&l->unit->arena, *literals, es_lower_zero(l, element));
     if (has_lists && !read_literals(l, items.at[i], inner, element, literals)) return false;
     if (has_lists) continue;
-    es_ir_expr *e = es_lower_has_effect(l, items.at[i]) ? NULL : es_lower_constant(l, items.at[i]);
+    es_ir_expr *e = es_lower_folded(l, items.at[i]);
     if (!e || (e->kind == ES_IR_FLOAT && !es_is_floating(element))) return false;
     ES_PUSH(&l->unit->arena, *literals,
             e->kind == ES_IR_FLOAT ? es_ir_float(l->program, element, e->real)
@@ -122,11 +122,16 @@ void es_lower_static(es_lowering *l, es_c_variable *v) {
   CXCursor definition = l->clang->getCursorDefinition(v->declaration);
   if (l->clang->Cursor_isNull(definition)) definition = v->declaration;
   if (es_unit_is_replaceable(l->unit, definition)) return;
+  /* The library may change its own variables in any call, as `lgamma` does `signgam`. */
+  if (l->clang->Location_isInSystemHeader(l->clang->getCursorLocation(v->declaration)) &&
+      !es_lower_is_read_only(l, v->type))
+    es_lower_learn(l, v, false);
   v->type = es_lower_type(l, definition);
   CXCursor initialiser = l->clang->Cursor_getVarDeclInitializer(definition);
   es_span place = l->program->place;
-  es_ir_stmt *outer = l->block;
+  es_ir_stmt *outer = l->block, *around_arms = l->around_arms;
   l->block = l->prologue;
+  l->around_arms = NULL;
   es_lower_at(l, v->declaration);
   bool is_initialised = !l->clang->Cursor_isNull(initialiser),
        is_size = es_is_integer(es_c_scalar(l->unit, v->type));
@@ -151,8 +156,8 @@ void es_lower_static(es_lowering *l, es_c_variable *v) {
                                    es_lower_size(l, l->clang->Type_getSizeOf(v->type))));
     }
   }
-
   l->block = outer;
+  l->around_arms = around_arms;
   es_program_set_place(l->program, place);
 }
 

@@ -34,63 +34,30 @@ es_ir_expr *es_lower_condition(es_lowering *l, CXCursor cursor) {
   return es_is_integer(type) ? e : es_lower_compare(l, ES_NE, e, es_lower_zero(l, type));
 }
 
-es_ir_expr *es_lower_constant(es_lowering *l, CXCursor cursor) {
-  es_scalar type = es_c_type_of(l->unit, cursor);
-  CXEvalResult result = l->clang->Cursor_Evaluate(cursor);
-  if (!result) return NULL;
-  CXEvalResultKind kind = l->clang->EvalResult_getKind(result);
-  es_ir_expr *e = NULL;
-  es_lower_at(l, cursor);
-  if (kind == CXEval_Int && es_is_integer(type))
-    e = es_ir_wide(l->program, type, es_wrap_to(type, l->clang->EvalResult_getAsLongLong(result)));
-  else if (kind == CXEval_Float && es_is_floating(type))
-    e = es_ir_float(l->program, type, l->clang->EvalResult_getAsDouble(result));
-  l->clang->EvalResult_dispose(result);
-  return e;
-}
-
-static enum CXChildVisitResult look_for_effect(CXCursor cursor, CXCursor parent,
-                                               CXClientData data) {
-  (void)parent;
-  const es_lowering *l = data;
-  bool has_effect = cursor.kind == CXCursor_CallExpr || cursor.kind == CXCursor_StmtExpr ||
-                    cursor.kind == CXCursor_CompoundAssignOperator ||
-                    (cursor.kind == CXCursor_UnaryOperator &&
-                     l->clang->getCursorUnaryOperatorKind(cursor) <= CXUnaryOperator_PreDec) ||
-                    (cursor.kind == CXCursor_BinaryOperator &&
-                     l->clang->getCursorBinaryOperatorKind(cursor) >= CXBinaryOperator_Assign);
-  return has_effect ? CXChildVisit_Break : CXChildVisit_Recurse;
-}
-
-bool es_lower_has_effect(es_lowering *l, CXCursor cursor) {
-  return look_for_effect(cursor, cursor, l) == CXChildVisit_Break ||
-         l->clang->visitChildren(cursor, look_for_effect, l);
-}
-
-bool es_lower_is_constant(es_lowering *l, CXCursor cursor, es_wide *value) {
-  es_span place = l->program->place;
-  const es_ir_expr *e = es_lower_has_effect(l, cursor) ? NULL : es_lower_constant(l, cursor);
-  es_program_set_place(l->program, place);
-  if (e && e->kind == ES_IR_INT) *value = e->integer;
-  return e && e->kind == ES_IR_INT;
-}
-
 static bool is_void(const es_lowering *l, CXCursor cursor) {
   return l->clang->getCanonicalType(l->clang->getCursorType(cursor)).kind == CXType_Void;
 }
 
+void es_lower_lengths_in_type(es_lowering *l, CXCursor cursor) {
+  es_cursors operands = es_c_has_variable_length(l->unit, es_lower_type(l, cursor))
+                            ? es_unit_operands(l->unit, cursor)
+                            : (es_cursors){0};
+  for (size_t i = 0; i + 1 < operands.count; i++) {
+    if (es_lower_has_effect(l, operands.at[i]))
+      es_lower_refuse_type(l, cursor, l->clang->getCursorType(cursor));
+    else if (es_is_integer(es_c_type_of(l->unit, operands.at[i])))
+      es_lower_discard(l, operands.at[i]);
+  }
+}
+
 static es_ir_expr *lower_cast(es_lowering *l, CXCursor cursor, CXCursor operand) {
+  es_lower_lengths_in_type(l, cursor);
   if (is_void(l, cursor)) {
     if (es_unit_bare(l->unit, operand).kind != CXCursor_DeclRefExpr) es_lower_discard(l, operand);
     return NULL;
   }
   es_scalar to = es_c_type_of(l->unit, cursor);
   if (to == ES_POINTER && es_lower_is_address(l, operand)) return es_lower_as_pointer(l, operand);
-  if (cursor.kind == CXCursor_CStyleCastExpr &&
-      es_c_has_variable_length(l->unit, es_lower_type(l, cursor)) &&
-      es_unit_operands(l->unit, cursor).count > 1 &&
-      es_lower_has_effect(l, es_unit_operands(l->unit, cursor).at[0]))
-    return es_lower_refuse_type(l, cursor, l->clang->getCursorType(cursor));
   if (to == ES_POINTER && es_c_pointee(l->unit, es_lower_type(l, cursor)).kind != CXType_Void)
     l->wanted_pointee = es_c_pointee(l->unit, es_lower_type(l, cursor));
   es_ir_expr *e = (to == ES_BOOL ? es_lower_tested : es_lower_expr)(l, operand);
@@ -104,6 +71,16 @@ static es_ir_expr *lower_cast(es_lowering *l, CXCursor cursor, CXCursor operand)
       from.lanes > 1 || (from.scalar == ES_POINTER && to != ES_POINTER && to != ES_BOOL);
   return is_unknown ? es_ir_opaque(l->program, (es_type){to, 1}, &e, 1)
                     : es_lower_convert(l, e, to);
+}
+
+es_ir_stmt *es_lower_open_arm(es_lowering *l) {
+  if (!l->around_arms) l->around_arms = l->block;
+  return es_lower_open_block(l);
+}
+
+es_ir_stmt *es_lower_close_arm(es_lowering *l, es_ir_stmt *outer) {
+  if (l->around_arms == outer) l->around_arms = NULL;
+  return es_lower_close_block(l, outer);
 }
 
 static bool is_empty(const es_ir_stmt *block) { return !block || !block->statements.count; }
@@ -126,13 +103,13 @@ static es_ir_expr *lower_conditional(es_lowering *l, CXCursor cursor, const CXCu
   es_ir_expr *condition = es_lower_condition(l, operands[0]), *values[2] = {0};
   es_ir_stmt *arms[2];
   for (size_t i = 0; i < 2; i++) {
-    es_ir_stmt *outer = es_lower_open_block(l);
+    es_ir_stmt *outer = es_lower_open_arm(l);
     if (is_used)
       values[i] =
           es_lower_fit(l, es_lower_expr(l, operands[1 + i]), es_lower_value_type(l, cursor));
     else
       es_lower_discard(l, operands[1 + i]);
-    arms[i] = es_lower_close_block(l, outer);
+    arms[i] = es_lower_close_arm(l, outer);
   }
   es_lower_at(l, cursor);
   return es_lower_choice(l, condition, arms, values);
@@ -209,7 +186,7 @@ static es_ir_expr *lower_by_kind(es_lowering *l, CXCursor cursor, bool is_used) 
     return es_lower_binary(l, cursor, operands.at, is_used);
   if (kind == CXCursor_ConditionalOperator && operands.count == 3)
     return lower_conditional(l, cursor, operands.at, is_used);
-  es_ir_expr *constant = es_lower_has_effect(l, cursor) ? NULL : es_lower_constant(l, cursor);
+  es_ir_expr *constant = es_lower_folded(l, cursor);
   return constant ? constant : refuse_kind(l, cursor);
 }
 

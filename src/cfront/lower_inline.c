@@ -198,7 +198,7 @@ bool es_lower_inline(es_c_call *c) {
                                objection);
     return true;
   }
-  l->whole->calls++;
+  l->whole->effects++;
   l->whole->calls_unseen_code |= !has_body;
   note_other_file(l, callee.unit);
   es_c_function *origin = l->whole->origin;

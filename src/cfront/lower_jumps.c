@@ -1,7 +1,5 @@
 /* Forward jumps. One sets the flag of its target, and what lies between is run only if no flag is
  * set. On its way out of a loop it is a `break`. */
-#include <string.h>
-
 #include "cfront/openmp.h"
 
 void es_lower_enter(es_lowering *l, es_c_target *target) {
@@ -39,9 +37,11 @@ static void jump_to(es_lowering *l, es_c_target *target) {
   if (target->loop_depth < l->loop_depth) es_lower_emit(l, es_ir_break(p));
 }
 
-static bool is_target_of(const es_c_target *target, CXCursor jump, const char *label) {
+static bool is_target_of(const es_lowering *l, const es_c_target *target, CXCursor jump) {
   if (target->kind == ES_TO_LABEL)
-    return jump.kind == CXCursor_GotoStmt && strcmp(label, target->label) == 0;
+    return jump.kind == CXCursor_GotoStmt &&
+           l->clang->equalRanges(target->label,
+                                 l->clang->getCursorExtent(l->clang->getCursorReferenced(jump)));
   if (target->kind == ES_TO_LOOP)
     return jump.kind == CXCursor_BreakStmt || jump.kind == CXCursor_ContinueStmt;
   return target->kind == ES_TO_NOWHERE ||
@@ -80,11 +80,8 @@ void es_lower_jump(es_lowering *l, CXCursor cursor) {
     lower_own_return(l, cursor, children);
     return;
   }
-  const char *label = cursor.kind == CXCursor_GotoStmt && children.count
-                          ? es_unit_name(l->unit, children.at[0])
-                          : "";
   es_c_target *target = l->target;
-  while (target && !is_target_of(target, cursor, label)) target = target->outer;
+  while (target && !is_target_of(l, target, cursor)) target = target->outer;
   if (cursor.kind == CXCursor_ReturnStmt && children.count) give_result(l, children.at[0]);
   es_lower_at(l, cursor);
   if (!target || target->is_passed)
@@ -205,7 +202,7 @@ static void enter_labels(es_lowering *l, es_cursors all) {
     es_c_target *target =
         all.at[i].kind == CXCursor_LabelStmt ? ES_NEW(&l->unit->arena, es_c_target, 1) : NULL;
     if (!target) continue;
-    *target = (es_c_target){.kind = ES_TO_LABEL, .label = es_unit_name(l->unit, all.at[i])};
+    *target = (es_c_target){.kind = ES_TO_LABEL, .label = l->clang->getCursorExtent(all.at[i])};
     es_lower_enter(l, target);
   }
 }

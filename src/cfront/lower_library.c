@@ -1,4 +1,5 @@
-/* The functions of the C library that make, end, copy and fill memory, or end the program. */
+/* The functions of the C library that make, end, copy and fill memory, divide, or end the program.
+ */
 #include "cfront/calls.h"
 
 static const es_type byte = {ES_UINT8, 1};
@@ -51,6 +52,7 @@ static bool lower_on_variables(es_c_call *c, bool copies) {
 
 static void lower_bytes(es_c_call *c, es_bytes_action action) {
   es_lowering *l = c->l;
+  l->whole->effects++;
   if (lower_on_variables(c, action == ES_BYTES_COPY)) return;
   es_ir_exprs args = es_lower_arguments(c);
   if (args.count != 3) return;
@@ -165,6 +167,20 @@ static bool lower_memalign(es_c_call *c) {
   return true;
 }
 
+static void lower_div(es_c_call *c) {
+  es_lowering *l = c->l;
+  es_ir_exprs args = es_lower_arguments(c);
+  if (args.count != 2) return;
+  es_ir_expr *a = es_lower_keep(l, args.at[0]), *b = es_lower_keep(l, args.at[1]);
+  c->result = es_lower_unnamed(l, c->cursor, es_lower_type(l, c->cursor));
+  for (size_t i = 0; c->result && i < 2; i++) {
+    es_c_place part = es_lower_path(l, c->result, i ? ".rem" : ".quot");
+    if (!es_place_is_known(part)) es_lower_refuse(l, c->cursor, "this result is not supported");
+    es_lower_assign(l, es_lower_target(l, c->cursor, part),
+                    es_ir_binary(l->program, i ? ES_OP_MOD : ES_OP_DIV, a, b));
+  }
+}
+
 static bool is(const es_c_call *c, const char *name, size_t pointers, size_t count) {
   return c->count == count && strcmp(c->name, name) == 0 && has_pointers_first(c, pointers);
 }
@@ -187,6 +203,13 @@ bool es_lower_library(es_c_call *c) {
   } else if (is(c, "free", 1, 1) || is(c, "_mm_free", 1, 1)) {
     es_ir_exprs args = es_lower_arguments(c);
     if (args.count) es_lower_emit(l, es_ir_release(l->program, args.at[0], false));
+  } else if (ES_IS_AMONG(c->name, "div", "ldiv", "lldiv", "imaxdiv") && is(c, c->name, 0, 2) &&
+             es_lower_type(l, c->cursor).kind == CXType_Record) {
+    es_lower_omits(l, c->cursor, "it calls `%s`, whose body it does not have", c->name);
+    lower_div(c);
+  } else if (ES_IS_AMONG(c->name, "__assert_fail", "__assert", "__assert_rtn", "__assert_func")) {
+    es_lower_at(l, c->cursor);
+    es_lower_emit(l, es_ir_assert(l->program, es_lower_zero(l, ES_INT32)));
   } else if (ES_IS_AMONG(c->name, "exit", "_Exit", "_exit", "quick_exit", "abort") ||
              (c->is_built_in && strcmp(c->name, "trap") == 0)) {
     for (size_t i = 0; i < c->count; i++) es_lower_discard(l, es_call_argument(c, i));

@@ -4,8 +4,9 @@
 
 static const es_intrinsic *intrinsic_of(const char *name) {
   static const char *const renamed[][2] = {
-      {"fabs", "abs"},    {"labs", "abs"},     {"llabs", "abs"},     {"lrint", "rint"},
-      {"llrint", "rint"}, {"lround", "round"}, {"llround", "round"}, {"isinf_sign", "isinf"}};
+      {"fabs", "abs"},     {"fabsf", "abs"},     {"labs", "abs"},
+      {"llabs", "abs"},    {"lrint", "rint"},    {"llrint", "rint"},
+      {"lround", "round"}, {"llround", "round"}, {"isinf_sign", "isinf"}};
   if (ES_IS_AMONG(name, "rand", "sigmoid", "rsqrt", "frac"))
     return NULL; /* In C they are not these. */
   for (size_t i = 0; i < ES_COUNT(renamed); i++)
@@ -42,7 +43,7 @@ bool es_lower_math(es_c_call *c) {
     c->value = es_lower_constant(l, c->cursor);
   if (c->value) return true;
   size_t length = strlen(name);
-  if (!arity_of(name) && length && name[length - 1] == 'f')
+  if (!arity_of(name) && length && name[length - 1] == 'f' && !strstr(name, "absf"))
     name = es_copy_text(&l->unit->arena, name, length - 1);
   es_scalar result = es_c_type_of(l->unit, c->cursor);
   if (!c->count || arity_of(name) != c->count ||

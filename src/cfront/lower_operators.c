@@ -57,6 +57,7 @@ static es_ir_expr *store(es_lowering *l, CXCursor cursor, es_ir_expr *target, es
   es_lower_at(l, cursor);
   value = es_lower_fit(l, value, target->type);
   if (is_used) value = es_lower_keep(l, value);
+  l->whole->effects += is_used && target->kind != ES_IR_USE && es_is_integer(type_of(target));
   es_lower_assign(l, target, value);
   return is_used ? value : NULL;
 }
@@ -125,13 +126,13 @@ static bool is_truth_value(const es_ir_expr *e) {
 static es_ir_expr *lower_logic(es_lowering *l, CXCursor cursor, const CXCursor *operands,
                                bool is_and) {
   es_ir_expr *first = es_lower_condition(l, operands[0]), *values[2];
-  es_ir_stmt *outer = es_lower_open_block(l), *arms[2];
+  es_ir_stmt *outer = es_lower_open_arm(l), *arms[2];
   es_ir_expr *second = es_lower_condition(l, operands[1]);
   es_lower_at(l, cursor);
   values[!is_and] = is_truth_value(second)
                         ? second
                         : es_lower_compare(l, ES_NE, second, es_lower_zero(l, type_of(second)));
-  arms[!is_and] = es_lower_close_block(l, outer);
+  arms[!is_and] = es_lower_close_arm(l, outer);
   values[is_and] = es_ir_int(l->program, ES_INT32, !is_and);
   arms[is_and] = es_ir_block(l->program, NULL, 0);
   return es_lower_choice(l, first, arms, values);
@@ -145,6 +146,16 @@ static bool is_null(es_lowering *l, CXCursor cursor) {
   return inner.count ? is_null(l, inner.at[inner.count - 1])
                      : cursor.kind == CXCursor_IntegerLiteral &&
                            es_lower_is_constant(l, cursor, &value) && !value;
+}
+
+/* To add a huge unsigned number may or may not wrap an address around. */
+static es_ir_expr *unless_wrapped(es_lowering *l, const es_ir_expr *address, es_ir_expr *result) {
+  es_ir_expr *bytes = address && address->kind == ES_IR_OFFSET ? address->operands[1] : NULL;
+  if (!bytes || bytes->kind != ES_IR_CAST || type_of(bytes->operands[0]) != ES_UINT64)
+    return result;
+  return es_ir_if_then_else(l->program,
+                            es_lower_compare(l, ES_LT, bytes, es_lower_zero(l, ES_INT64)),
+                            es_ir_opaque(l->program, es_ir_type_of(result), NULL, 0), result);
 }
 
 static es_ir_expr *lower_comparison(es_lowering *l, CXCursor cursor, const CXCursor *operands,
@@ -172,7 +183,10 @@ static es_ir_expr *lower_comparison(es_lowering *l, CXCursor cursor, const CXCur
   es_scalar type = has_pointer ? ES_POINTER : es_c_common_type(type_of(a), type_of(b));
   es_lower_at(l, cursor);
   a = es_lower_convert(l, a, type);
-  return es_lower_compare(l, relation, a, es_lower_convert(l, b, type));
+  es_ir_expr *result = es_lower_compare(l, relation, a, es_lower_convert(l, b, type));
+  return are_addresses && relation != ES_EQ && relation != ES_NE
+             ? unless_wrapped(l, a, unless_wrapped(l, b, result))
+             : result;
 }
 
 es_ir_expr *es_lower_binary(es_lowering *l, CXCursor cursor, const CXCursor *operands,

@@ -1,12 +1,12 @@
-/* A call is emitted before the rest of its expression. C allows other orders, so that is right only
- * if the order does not matter. */
+/* An effect is emitted before the rest of its expression. C allows other orders, so that is right
+ * only if the order does not matter. */
 #include "cfront/lower.h"
 #include "ir/flow.h"
 
 static size_t emitted(const es_lowering *l) { return l->block ? l->block->statements.count : 0; }
 
 es_c_operands es_lower_operands(es_lowering *l) {
-  es_c_operands operands = {.calls = l->whole->calls};
+  es_c_operands operands = {.effects = l->whole->effects};
   ES_PUSH(&l->unit->arena, operands.ends, emitted(l));
   return operands;
 }
@@ -93,16 +93,14 @@ static bool contests_memory(es_lowering *l, const es_c_operands *operands, size_
 }
 
 void es_lower_expect_no_order(es_lowering *l, CXCursor cursor, const es_c_operands *operands) {
-  for (size_t i = 0;
-       operands->calls != l->whole->calls && i < operands->values.count && !es_failed(l->cx); i++) {
+  for (size_t i = 0; i < operands->values.count && !es_failed(l->cx); i++) {
     const es_ir_var *var = contested(l, operands, i);
     if (var)
-      es_lower_refuse(l, cursor,
-                      "C does not define whether the call changes `%s` before its other use here",
+      es_lower_refuse(l, cursor, "C does not define whether `%s` changes before its other use here",
                       var->name);
-    else if (contests_memory(l, operands, i))
+    else if (operands->effects != l->whole->effects && contests_memory(l, operands, i))
       es_lower_refuse(l, cursor,
-                      "C does not define whether the call writes memory before it is read here");
+                      "C does not define whether memory is written before it is read here");
     else
       continue;
     return;

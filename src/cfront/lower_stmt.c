@@ -24,13 +24,16 @@ void es_lower_statement_expr(es_lowering *l, CXCursor cursor, es_c_place result)
     es_lower_refuse(l, cursor, "this statement expression is not supported");
     return;
   }
-  es_ir_stmt *outer = es_lower_open_block(l);
+  es_ir_stmt *outer = es_lower_open_block(l), *around_arms = l->around_arms;
+  l->around_arms = NULL;
+  l->whole->effects++;
   es_c_target barrier = {.kind = ES_TO_NOWHERE};
   es_lower_enter(l, &barrier);
   children.count -= has_value;
   es_lower_sequence(l, children);
   if (has_value) es_lower_initialise(l, result, children.at[children.count]);
   l->target = barrier.outer;
+  l->around_arms = around_arms;
   es_ir_stmt *block = es_lower_close_block(l, outer);
   es_lower_emit(l, block);
 }

@@ -55,6 +55,7 @@ typedef struct es_omp_threads {
 /* openmp_source.c */
 /* The text with each directive misspelt; NULL if it has none. */
 const char *es_omp_misspell(es_arena *arena, const char *text);
+bool es_omp_is_in(const char *text);
 bool es_omp_is_misspelt(es_unit *unit, CXSourceLocation pragma_name);
 /* Finds the directives in the body of the function that is being lowered. */
 void es_omp_find(es_lowering *l, CXCursor definition);

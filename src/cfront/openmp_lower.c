@@ -293,7 +293,11 @@ bool es_omp_lower(es_lowering *l, CXCursor statement) {
   const char *objection = objection_to(l, statement, &d, pragma.location);
   es_program_set_place(l->program, pragma.location.span);
   if (objection) es_omp_doubt(l, pragma.location.span, objection);
-  if (objection || d.construct == ES_OMP_BARRIER)
+  /* Inside a loop it may be what orders the threads, so no race is blamed on its statement. */
+  if (objection && (l->loop_depth || l->caller) && statement.kind != CXCursor_ForStmt &&
+      statement.kind != CXCursor_DeclStmt)
+    lower_locked(l, statement, &(es_omp_directive){ES_OMP_CRITICAL, .lock = ES_ATOMIC_LOCK});
+  else if (objection || d.construct == ES_OMP_BARRIER)
     es_lower_stmt(l, statement);
   else if (d.construct == ES_OMP_CRITICAL || d.construct == ES_OMP_ATOMIC)
     lower_locked(l, statement, &d);

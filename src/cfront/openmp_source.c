@@ -2,6 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/scan.h"
 #include "base/text.h"
 #include "cfront/openmp.h"
 
@@ -18,6 +19,17 @@ static bool is_pragma_name(const char *text, const char *at) {
          isalpha((unsigned char)*next);
 }
 
+/* Directives are found by the warnings that they draw, so the text must not turn those off. */
+static void keep_warnings_on(char *text) {
+  static const char *const groups[] = {"unknown-pragmas\"", "all\"", "most\"", "everything\""};
+  for (char *at = strstr(text, "ignored"); at; at = strstr(at + 1, "ignored")) {
+    char *option = at + strlen("ignored");
+    option += strspn(option, " \t\\\"");
+    for (size_t i = 0; i < ES_COUNT(groups) && es_starts_with(option, "-W"); i++)
+      if (es_starts_with(option + 2, groups[i])) option[2] = 'q';
+  }
+}
+
 const char *es_omp_misspell(es_arena *arena, const char *text) {
   char *copy = NULL;
   for (const char *at = strstr(text, "omp"); at; at = strstr(at + 3, "omp")) {
@@ -25,7 +37,15 @@ const char *es_omp_misspell(es_arena *arena, const char *text) {
     if (!copy) copy = es_copy(arena, text, strlen(text) + 1, 1);
     if (copy) copy[at + 2 - text] = misspelt[2];
   }
+  if (copy) keep_warnings_on(copy);
   return copy;
+}
+
+/* <math.h> has `declare simd`, which starts no threads. */
+bool es_omp_is_in(const char *text) {
+  for (const char *at = strstr(text, "omp"); at; at = strstr(at + 3, "omp"))
+    if (is_pragma_name(text, at) && !es_starts_with(at, "omp declare")) return true;
+  return false;
 }
 
 bool es_omp_is_misspelt(es_unit *unit, CXSourceLocation pragma_name) {
@@ -43,14 +63,19 @@ bool es_omp_is_misspelt(es_unit *unit, CXSourceLocation pragma_name) {
 /* The body of the function, as clang prints it with OpenMP on; NULL if it does not compile so. */
 static const char *print_with_openmp(es_unit *unit, const char *name) {
   const es_clang *clang = unit->clang;
+  const es_word *known = es_names_find(&unit->openmp_bodies, name, strlen(name));
+  if (known) return known->constant;
   CXTranslationUnit tree = es_unit_with_openmp(unit);
   es_cursors all =
       tree ? es_unit_children(unit, clang->getTranslationUnitCursor(tree)) : (es_cursors){0};
-  for (size_t i = all.count; i-- > 0;)
+  const char *body = NULL;
+  for (size_t i = all.count; i-- > 0 && !body;)
     if (all.at[i].kind == CXCursor_FunctionDecl && clang->isCursorDefinition(all.at[i]) &&
         strcmp(es_unit_name(unit, all.at[i]), name) == 0)
-      return strchr(es_unit_text(unit, clang->getCursorPrettyPrinted(all.at[i], NULL)), '{');
-  return NULL;
+      body = strchr(es_unit_text(unit, clang->getCursorPrettyPrinted(all.at[i], NULL)), '{');
+  unit->openmp_bodies.map.arena = &unit->arena;
+  es_names_put(&unit->openmp_bodies, name, (es_word){.constant = body});
+  return body;
 }
 
 void es_omp_find(es_lowering *l, CXCursor definition) {
@@ -65,7 +90,8 @@ void es_omp_find(es_lowering *l, CXCursor definition) {
     if (at.file == start.file && at.offset >= start.offset && at.offset < end.offset)
       ES_PUSH(&unit->arena, l->pragmas, (es_c_pragma){at});
   }
-  if (!l->pragmas.count) return;
+  /* A header can keep a directive from drawing its warning, so they are counted in any case. */
+  if (unit->text == unit->source->text && !unit->has_openmp_in_header) return;
   const char *body = print_with_openmp(unit, es_unit_name(unit, definition));
   size_t count = 0;
   for (const char *at = body ? strstr(body, printed) : NULL; at;
@@ -75,7 +101,7 @@ void es_omp_find(es_lowering *l, CXCursor definition) {
       l->pragmas.at[count].text = es_copy_text(&unit->arena, text, strcspn(text, "\n"));
   }
   if (count == l->pragmas.count) return;
-  es_omp_doubt(l, l->pragmas.at[0].location.span,
+  es_omp_doubt(l, l->pragmas.count ? l->pragmas.at[0].location.span : start.span,
                body ? "the directives cannot be matched with their places"
                     : es_format(l->cx, "with OpenMP on, %s", unit->openmp_error));
   l->pragmas.count = 0;

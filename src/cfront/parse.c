@@ -50,7 +50,7 @@ static CXTranslationUnit parse(es_unit *unit, const char *text, unsigned options
       ES_PUSH(&unit->arena, args, flag);
   }
   for (size_t i = 0; i < ES_COUNT(last); i++) ES_PUSH(&unit->arena, args, last[i]);
-  if (unit->text != unit->source->text)
+  if (with_openmp || unit->text != unit->source->text)
     ES_PUSH(&unit->arena, args, with_openmp ? "-fopenmp" : "-D_OPENMP=202011");
   struct CXUnsavedFile files[] = {
       {unit->source->name, text, strlen(text)},
@@ -104,6 +104,20 @@ static bool lacks_intrinsics(es_unit *unit) {
   return lacks;
 }
 
+/* The system's headers are large, and seldom have a directive. */
+static void open_header(CXFile header, CXSourceLocation *includers, unsigned count,
+                        CXClientData data) {
+  (void)includers;
+  (void)count;
+  es_unit *unit = data;
+  const es_clang *clang = unit->clang;
+  CXSourceLocation start = clang->getLocationForOffset(unit->tree, header, 0);
+  const char *text = clang->getFileContents(unit->tree, header, NULL);
+  if (text && (!clang->Location_isInSystemHeader(start) || strstr(text, "everyshape")))
+    es_unit_locate(unit, start);
+  unit->has_openmp_in_header |= text && es_omp_is_in(text);
+}
+
 bool es_unit_open(es_unit *unit) {
   unit->arena = (es_arena){.cx = unit->cx};
   unit->clang = es_clang_load(unit->cx);
@@ -135,6 +149,7 @@ bool es_unit_open(es_unit *unit) {
     unit->clang->disposeDiagnostic(diagnostic);
   }
   unit->top = es_unit_children(unit, unit->clang->getTranslationUnitCursor(unit->tree));
+  unit->clang->getInclusions(unit->tree, open_header, unit);
   if (!es_failed(unit->cx)) es_attach_directives(unit);
   return !es_failed(unit->cx);
 }

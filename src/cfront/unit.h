@@ -43,7 +43,9 @@ typedef struct es_unit {
   const char *text;                 /* That clang reads: with its OpenMP directives misspelt. */
   ES_VECTOR(es_c_location) pragmas; /* Of those. */
   es_span hidden_pragma;            /* One that could not be misspelt. */
+  bool has_openmp_in_header;
   CXTranslationUnit openmp_tree;
+  es_names openmp_bodies; /* Of functions, as clang prints them from that tree. */
   const char *openmp_error;
   es_strings undefined; /* What the file declares for another to define. */
   ES_VECTOR(es_span) unsequenced;
@@ -68,18 +70,24 @@ const char *es_unit_name(const es_unit *unit, CXCursor cursor);
 es_cursors es_unit_children(es_unit *unit, CXCursor cursor);
 /* Those of them that are expressions. */
 es_cursors es_unit_operands(es_unit *unit, CXCursor cursor);
-/* The expression inside any parentheses and implicit conversions. */
+/* The expression inside any parentheses, `__extension__` and implicit conversions. */
 CXCursor es_unit_bare(es_unit *unit, CXCursor cursor);
-/* One whose text begins with `start`. */
-bool es_unit_has_attribute(es_unit *unit, CXCursor declaration, const char *start);
-/* Whether the linker may put something else behind its name. */
-bool es_unit_is_replaceable(es_unit *unit, CXCursor definition);
 bool es_unit_is_implicit_cast(es_unit *unit, CXCursor cursor);
 
 /* Whether the cursor's place lies in the main file, and at which byte. */
 bool es_unit_holds(const es_unit *unit, CXCursor cursor, size_t *offset);
 /* Those at file scope of the function with that name. */
 es_cursors es_unit_declarations(es_unit *unit, const char *name);
+
+/* attributes.c */
+/* One whose text begins with `start`. */
+bool es_unit_has_attribute(es_unit *unit, CXCursor declaration, const char *start);
+/* Whether it may be a second name for something else. */
+bool es_unit_is_alias(es_unit *unit, CXCursor declaration);
+/* Whether the linker may put something else behind its name. */
+bool es_unit_is_replaceable(es_unit *unit, CXCursor definition);
+/* Whether it has no body here, and is declared not to return. */
+bool es_unit_never_returns(es_unit *unit, CXCursor function);
 
 /* types.c */
 /* Arrays count as pointers. ES_NO_TYPE for what the IR lacks, and for what is volatile. */

@@ -180,8 +180,7 @@ static enum CXChildVisitResult look_for_name(CXCursor cursor, CXCursor parent, C
   if (is_name_of(w, cursor)) return CXChildVisit_Break;
   if (!w->skips_reads)
     return cursor.kind == CXCursor_UnaryExpr ? CXChildVisit_Continue : CXChildVisit_Recurse;
-  if (cursor.kind == CXCursor_VarDecl && es_unit_has_attribute(unit, cursor, "alias("))
-    return CXChildVisit_Break;
+  if (cursor.kind == CXCursor_VarDecl && es_unit_is_alias(unit, cursor)) return CXChildVisit_Break;
   return es_unit_is_implicit_cast(unit, cursor) && is_name_of(w, es_unit_bare(unit, cursor))
              ? CXChildVisit_Continue
              : CXChildVisit_Recurse;

@@ -1,8 +1,8 @@
 /* From a program to its verdict. */
 #include <string.h>
 
-#include "analysis/conflict.h"
 #include "analysis/coverage.h"
+#include "analysis/races.h"
 #include "base/text.h"
 #include "check/advice.h"
 #include "ir/directives.h"

@@ -12,9 +12,12 @@ enum {
   FEW_SIZES = 3
 };
 
+static bool is_overflow(const es_obligation *o) {
+  return !o->doubt && es_kind_of_fault(o->fault.cause) == ES_KIND_OVERFLOW;
+}
+
 static bool is_narrow_overflow(const es_obligation *o) {
-  return !o->doubt && es_kind_of_fault(o->fault.cause) == ES_KIND_OVERFLOW &&
-         es_bytes_of(o->fault.type) < 8;
+  return is_overflow(o) && es_bytes_of(o->fault.type) < 8;
 }
 
 static size_t degree_of(es_expr e) {
@@ -102,12 +105,30 @@ static void examine_all(es_checker *c, bool is_exact, es_wide *best) {
   }
 }
 
+/* Runs that overflow are left out, so nothing would be proved of what follows such a place. */
+static void doubt_if_certain(es_checker *c, const es_obligation *o) {
+  const es_symbols *symbols = &c->analysis.symbols;
+  if (!es_path_implies(symbols, o->path, es_not(c->cx, o->claim), ES_QUICK)) return;
+  es_checkpoint checkpoint = es_checkpoint_save(c->cx);
+  es_query query;
+  es_model model = {0};
+  if (es_refute(c, o, ES_QUICK, &query, &model) == ES_POSSIBLE)
+    es_add_doubt(c, NULL, o->fault.span,
+                 "every run that gets here overflows, so none is left to prove");
+  es_checkpoint_restore(c->cx, checkpoint);
+}
+
 void es_look_for_overflow(es_checker *c) {
   es_wide best = -1;
   examine_all(c, false, &best);
   if (best < 0 || suits_exact_search(c, best)) examine_all(c, true, &best);
   if (c->warnings.count && !c->prepared.contract.symbols.count &&
-      !es_is_steered_by_data(&c->prepared))
+      !es_is_steered_by_data(&c->prepared)) {
     es_add_doubt(c, NULL, c->warnings.at->fault.span,
                  "the only run there is overflows, so none is left to prove");
+    return;
+  }
+  for (size_t i = 0; i < c->analysis.obligations.count; i++)
+    if (is_overflow(&c->analysis.obligations.at[i]))
+      doubt_if_certain(c, &c->analysis.obligations.at[i]);
 }

@@ -24,6 +24,9 @@ static es_value *make_input(es_walk *w, const es_onnx_info *info, const es_dims 
   if (shape->rank < 0 || !es_onnx_type_name(info->type))
     v->unknown =
         es_format(cx, "the input `%s` declares no type or shape that is understood", info->name);
+  if (info->dims.count > ES_MAX_RANK)
+    v->unknown =
+        es_format(cx, "the input `%s` has more than %d dimensions", info->name, ES_MAX_RANK);
   return v;
 }
 

@@ -113,10 +113,12 @@ bool es_wire_open(es_ctx *cx, const char *path, es_wire_file *file) {
                       : !status.st_size          ? "it is empty"
                                                  : NULL;
   size_t size = (size_t)status.st_size;
-  void *start =
-      cause || !size || !es_expect_model_size(cx, path, size) ? MAP_FAILED : mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+  void *start = cause || !size || !es_expect_model_size(cx, path, size)
+                    ? MAP_FAILED
+                    : mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
   if (start == MAP_FAILED)
-    es_fail(cx, !cause && errno == ENOMEM ? ES_NO_MEMORY : ES_BAD_INPUT, "cannot read %s: %s", path, cause ? cause : strerror(errno));
+    es_fail(cx, !cause && errno == ENOMEM ? ES_NO_MEMORY : ES_BAD_INPUT, "cannot read %s: %s", path,
+            cause ? cause : strerror(errno));
   if (descriptor >= 0) close(descriptor);
   if (start == MAP_FAILED) return false;
   *bytes = (es_bytes){start, (const unsigned char *)start + size};

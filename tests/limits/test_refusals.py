@@ -1,5 +1,6 @@
 """Input past a limit is refused in words, within caps on memory and processor time."""
 
+import itertools
 import os
 import subprocess
 
@@ -131,7 +132,9 @@ DOUBLING = "#define M0(a) a\n" + each("#define M{next}(a) M{i}(a) M{i}(a)\n", 40
         "typedefs": "typedef int t0;" + each("typedef t{i} t{next};", MANY),
         "structs": "struct s0 { int v; };" + each("struct s{next} {{ struct s{i} v; }};", MANY),
         "macro": function("k = M12(-) 1;", DOUBLING),
-        "variadic macro": function("k = V(0, -) 1;", DOUBLING + "#define V(a, ...) M12(__VA_ARGS__)"),
+        "variadic macro": function(
+            "k = V(0, -) 1;", DOUBLING + "#define V(a, ...) M12(__VA_ARGS__)"
+        ),
     }
 )
 def test_c_that_would_overflow_the_parser(check, case):
@@ -225,7 +228,11 @@ def model_function(name, *nodes):
 @cases(
     {
         "nodes": (model(field(1) * (LIMITS["MODEL_NODES"] + 1)), REFUSED, "1048576 nodes"),
-        "operands": (model(field(1, field(1) * LIMITS["MODEL_PARTS"], field(2))), REFUSED, "8388608"),
+        "operands": (
+            model(field(1, field(1) * LIMITS["MODEL_PARTS"], field(2))),
+            REFUSED,
+            "8388608",
+        ),
         "graphs": (model(nested_graphs(2000)), REFUSED, "nests graphs more than 64 deep"),
         "recursion": (
             model(field(1, node(b"F")), model_function(b"F", node(b"F"))),
@@ -243,7 +250,7 @@ def test_a_model_whose_calls_multiply(check):
     names = [b"F%d" % i for i in range(40)] + [b"Relu"]
     functions = b"".join(
         model_function(outer, node(inner, b"x", b"t"), node(inner, b"t", b"y"))
-        for outer, inner in zip(names, names[1:], strict=False)
+        for outer, inner in itertools.pairwise(names)
     )
     expect(check("calls.onnx", model(field(1, node(b"F0")), functions)), UNKNOWN, "unknown")
 

@@ -25,7 +25,8 @@ expect() { # STATUS TEXT ARGUMENTS...
 # What a call prints, without the names of the file and the program.
 result() { # ARGUMENTS...
   run "$@"
-  sed -E 's/"(file|name)": "[^"]*"//g; s/(es_plain|es_fast|kernel)_[A-Za-z_]*/\1/g' log
+  sed -E 's/"(file|name)": "[^"]*"//g; s/(es_plain|es_fast|kernel)_[A-Za-z_]*/\1/g' log |
+    sed -z 's/,\n  */, /g' # Where a line of C is broken depends on those names.
   echo "exit $status"
 }
 

@@ -14,8 +14,7 @@ static const char *const followed[] = {
     "\t//\teveryshape:\tassume\tn >= 1 \t\n",
     "// EveryShape: Assume n >= 1\n",
     "// EVERYSHAPE : ASSUME n >= 1;\r\n",
-    "// everyshape:\xc2\xa0"
-    "assume n\xc2\xa0>= 1\n",
+    "// everyshape:\302\240assume n\302\240>= 1\n",
     "// everyshape: assume n >= 1 // caf\xe9\n\n\n",
     "/// everyshape: assume n >= 1\n",
     "//! everyshape: assume n >= 1\n/* More words. */\n",
@@ -26,18 +25,24 @@ static const char *const followed[] = {
     "/* everyshape:\n     assume n < 9\n     assume n >= 1 */\n",
     "// everyshape: assume n < 9 &&\n//   n >= 1\n",
     "// everyshape: assume n < 9\n//   && n >= 1\n",
-    "// everyshape: assume n < 9, \\\n   n >= 1\n",
     "\xef\xbb\xbf// everyshape: assume n >= 1\n",
 };
 
 static const char *const refused[] = {
-    "// everyshap: assume n >= 1\n",    "// evreyshape: assume n >= 1\n",
-    "// every-shape: assume n >= 1\n",  "// everyshape assume n >= 1\n",
-    "// everyshape; assume n >= 1\n",   "// @everyshape assume n >= 1\n",
-    "// everyshape: asume n >= 1\n",    "// Everyshape: asume n >= 1\n",
-    "// everyshape: n >= 1\n",          "// everyshape:\n",
-    "// Note everyshape: assume n > 0\n", "// everyshape: assume n < 9\n// assume n >= 1\n",
-    "// everyshape: assume n >= 1 &&\n", "// everyshape: ignore\n",
+    "// everyshap: assume n >= 1\n",
+    "// evreyshape: assume n >= 1\n",
+    "// every-shape: assume n >= 1\n",
+    "// everyshape assume n >= 1\n",
+    "// everyshape; assume n >= 1\n",
+    "// @everyshape assume n >= 1\n",
+    "// everyshape: asume n >= 1\n",
+    "// Everyshape: asume n >= 1\n",
+    "// everyshape: n >= 1\n",
+    "// everyshape:\n",
+    "// Note everyshape: assume n > 0\n",
+    "// everyshape: assume n < 9\n// assume n >= 1\n",
+    "// everyshape: assume n >= 1 &&\n",
+    "// everyshape: ignore\n",
 };
 
 static const char *const prose[] = {
@@ -56,7 +61,8 @@ static const char *const prose[] = {
 static void expect_outcome(const char *name, const char *before, const char *text,
                            const char *wanted) {
   es_ctx *cx = es_ctx_new();
-  es_program *program = es_read_one(cx, source_of(cx, name, es_format(cx, "%s%s", before, text)), NULL);
+  es_program *program =
+      es_read_one(cx, source_of(cx, name, es_format(cx, "%s%s", before, text)), NULL);
   es_result result = es_check(program, NULL);
   const char *found = program ? outcome_of(cx, &result) : es_ctx_message(cx);
   bool is_refused = program ? strstr(found, "malformed") != NULL : es_ctx_place(cx).line > 0;
@@ -99,6 +105,7 @@ static void a_directive_reaches_its_function(void **state) {
       ASSUME "#ifdef _MSC_VER\n__declspec(noinline)\n#else\n__attribute__((noinline))\n#endif\n",
       "#if 1\n" ASSUME "#else\n// everyshape: assume n < 0\n#endif\n",
       ASSUME HEAD ";\n",
+      "// everyshape: assume n < 9, \\\n   n >= 1\n",
   };
   for (size_t i = 0; i < COUNT(ways); i++) expect_outcome("k.c", ways[i], HEAD BODY, "proved");
 }

@@ -37,7 +37,8 @@ static void text_stays_text(void **state) {
 static void a_caret_stands_under_its_place(void **state) {
   es_ctx *cx = *state;
   const char *line = "名\033 x";
-  es_fail_at(cx, ES_BAD_INPUT, (es_span){source_of(cx, "k", line), 1, (uint32_t)strlen(line), 1}, "no");
+  es_fail_at(cx, ES_BAD_INPUT, (es_span){source_of(cx, "k", line), 1, (uint32_t)strlen(line), 1},
+             "no");
   expect_substring(es_report_failure(cx, false), "| 名\\x1b x\n      |        ^\n");
 }
 

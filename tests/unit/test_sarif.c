@@ -118,7 +118,8 @@ static void a_file_that_cannot_be_read_is_a_notification(void **state) {
 
 static void the_place_in_a_model_is_its_node(void **state) {
   es_ctx *cx = *state;
-  es_result result = es_onnx_check(es_onnx_from_file(cx, "data/models/tiny_skip_concat.onnx"), NULL);
+  es_result result =
+      es_onnx_check(es_onnx_from_file(cx, "data/models/tiny_skip_concat.onnx"), NULL);
   json_t *run = parse_run(es_report_sarif(cx, (es_results){&result, 1}));
   const char *uri = NULL, *kind = NULL, *name = NULL;
   unpack(result_at(run, 0), "{s:[{s:{s:{s:s}!}, s:[{s:s, s:s}]}]}", "locations", "physicalLocation",
@@ -136,7 +137,9 @@ static void a_message_has_no_placeholder_and_no_link(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {WITH_CONTEXT(the_place_in_a_model_is_its_node), WITH_CONTEXT(a_message_has_no_placeholder_and_no_link),
+  const struct CMUnitTest tests[] = {
+      WITH_CONTEXT(the_place_in_a_model_is_its_node),
+      WITH_CONTEXT(a_message_has_no_placeholder_and_no_link),
       WITH_CONTEXT(each_result_has_its_rule_and_place),
       WITH_CONTEXT(a_finding_has_its_witness_and_columns_in_characters),
       WITH_CONTEXT(a_silenced_finding_is_a_suppression),
