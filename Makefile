@@ -4,7 +4,8 @@ WITH_PYTHON = -DEVERYSHAPE_PYTHON=ON -DPython_EXECUTABLE=$(CURDIR)/build-venv/bi
 WITH_TESTS = -DEVERYSHAPE_TESTS=ON $(WITH_PYTHON)
 IN_TREE = PYTHONPATH=build/python:tests/support build-venv/bin/python
 PREFIX = /usr/local
-CTEST = ctest --output-on-failure --parallel $(shell nproc)
+CORES = $(shell nproc)
+CTEST = ctest --output-on-failure --parallel $(CORES)
 
 .PHONY: build demo install deb onnx-tools sanitize coverage fuzz lint format clean
 .PHONY: test test-install test-peers test-published test-threads test-allocations
@@ -48,13 +49,19 @@ test-peers: onnx-tools
 test-published: onnx-tools
 	@$(IN_TREE) -m pytest -s tests/runtime/published_models.py
 
+# Older sanitizers cannot start under the address randomisation of newer kernels.
 test-threads:
 	@tools/setup.sh build test
-	@tests/threads/run.sh
+	@$(CONFIGURE) -B build-threads -DEVERYSHAPE_TESTS=ON -DCMAKE_C_FLAGS='-fsanitize=thread'
+	@cmake --build build-threads --target everyshape test_threads
+	@setarch -R $(CTEST) --test-dir build-threads -R threads
 
 test-allocations:
 	@tools/setup.sh build test
-	@tests/allocations/run.sh
+	@$(CONFIGURE) -B build-sanitize -DEVERYSHAPE_TESTS=ON -DEVERYSHAPE_SANITIZE=ON
+	@cmake --build build-sanitize --target test_allocations
+	@cd tests && seq $(CORES) | XDG_CACHE_HOME=$(CURDIR)/build-sanitize/cache \
+	  xargs -P $(CORES) -I PART ../build-sanitize/tests/faults/test_allocations PART $(CORES)
 
 fuzz: onnx-tools
 	@tools/setup.sh test clang
@@ -80,7 +87,7 @@ coverage:
 	@cmake --build build-coverage
 	@find build-coverage -name '*.gcda' -delete
 	@$(CTEST) --test-dir build-coverage
-	@build-venv/bin/gcovr --config tools/gcovr.cfg -j $(shell nproc) build-coverage
+	@build-venv/bin/gcovr --config tools/gcovr.cfg -j $(CORES) build-coverage
 
 bench:
 	@$(MAKE) --no-print-directory --keep-going --jobs=1 \

@@ -38,6 +38,7 @@ set_tests_properties(script/watched_reproducers PROPERTIES SKIP_RETURN_CODE 77)
 
 add_subdirectory(differential)
 add_subdirectory(docs)
+add_subdirectory(faults)
 add_subdirectory(fuzz)
 add_subdirectory(limits)
 add_subdirectory(regions)

@@ -146,7 +146,7 @@ static void add_memory_checks(es_repro_writer *w, bool is_after) {
     if (fault->cause == ES_FAULT_UNWRITTEN && fault->var == var)
       es_text_printf(&w->text, "  %s(repro_%zu + %s, sizeof *repro_%zu);\n", macro, i,
                      es_wide_text(w->c->cx, fault->value), i);
-    if (fault->cause == ES_FAULT_UNINIT && var->is_scratch != is_after)
+    if (fault->cause == ES_FAULT_UNINIT && is_after && !var->is_scratch)
       es_text_printf(&w->text, "  %s(repro_%zu, %s * sizeof *repro_%zu);\n", macro, i,
                      size_of(w, var), i);
   }

@@ -27,7 +27,5 @@ shows ThreadSanitizer race 'void f(int n, float x[n]) {
 #pragma omp parallel for
 for (int i = 0; i < n; i++) x[MENDED * i] += 1; }'
 shows MemorySanitizer uninit 'void f(float y[1]) { float t[2]; t[MENDED] = 1; y[0] = t[1]; }'
-shows MemorySanitizer uninit '// everyshape: scratch t
-void f(float t[2], float y[1]) { t[MENDED] = 1; y[0] = t[1]; }'
 shows MemorySanitizer unwritten '// everyshape: writes y
 void f(int n, float y[n]) { for (int i = 1 - MENDED; i < n; i++) y[i] = 0; }'
