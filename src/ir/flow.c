@@ -18,6 +18,7 @@ static const es_ir_expr *without_widening(const es_ir_expr *e) {
 }
 
 bool es_ir_are_alike(const es_ir_expr *a, const es_ir_expr *b) {
+  if (!a || !b) return false;
   a = without_widening(a);
   b = without_widening(b);
   bool is_typed = a->kind == ES_IR_CAST || a->kind == ES_IR_BIT_CAST || a->kind == ES_IR_DEREF;

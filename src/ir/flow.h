@@ -11,7 +11,8 @@ typedef enum {
 } es_first_touch;
 
 bool es_ir_mentions(const es_ir_expr *e, const es_ir_var *var);
-/* Whether they are spelled alike, but for the types of literals and casts that widen an integer. */
+/* Whether they are spelled alike, but for the types of literals and casts that widen an integer.
+ * NULL, which a syntax error leaves, is like nothing. */
 bool es_ir_are_alike(const es_ir_expr *a, const es_ir_expr *b);
 /* Within one iteration of `loop`, its test included. */
 es_first_touch es_first_touch_in_loop(const es_ir_stmt *loop, const es_ir_var *var);
