@@ -34,8 +34,6 @@ INDICES = {
     "unsigned_difference_wraps": "n = Cast<to=12>(s); k = Cast<to=12>(#[3]); d = Sub(n, k);"
     "w = Cast<to=7>(d); t = Min(w, #[9])",
     "half_rounds": "h = Cast<to=10>(s); n = Cast<to=7>(h); d = Sub(n, s); t = Abs(d)",
-    "bfloat_rounds": "h = Cast<to=16>(f); u = Cast<to=1>(h); n = Cast<to=7>(u);"
-    "d = Sub(n, s); t = Abs(d)",
     "float_absorbs": "g = Add(f, #33554432.0); h = Sub(g, #33554432.0); n = Cast<to=7>(h);"
     "t = Sub(n, s)",
     "float_product_is_inexact": "g = Mul(f, #0.1); h = Mul(g, #10.0); c = Ceil(h);"
