@@ -6,8 +6,6 @@ The peers are charged one call, on a model that is loaded already.
 """
 
 import gzip
-import os
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,6 +13,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from onnxruntime.tools.symbolic_shape_infer import SymbolicShapeInference
+from processes import cost_of
 
 import onnx
 
@@ -49,22 +48,6 @@ def write_heavy_model(path: Path) -> None:
     path.write_bytes(model.SerializeToString())
 
 
-def run(*command: str | Path) -> float:
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as child:
-        _, status, usage = os.wait4(child.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        sys.exit(f"{command} ended with status {status}")
-    return usage.ru_utime + usage.ru_stime
-
-
-def peak_megabytes(*command: str | Path) -> float:
-    """A child's peak starts at its parent's, so a small process goes between."""
-    script = "import os, sys; child = os.posix_spawn(sys.argv[1], sys.argv[1:], {})\n"
-    script += "print(os.wait4(child, 0)[2].ru_maxrss)"
-    output = subprocess.check_output([sys.executable, "-S", "-c", script, *command], text=True)
-    return int(output.split()[-1]) / 1e3
-
-
 def call(function: Callable[[], object]) -> float:
     start = time.process_time()
     function()
@@ -77,9 +60,11 @@ def main(program: str, folder: Path) -> bool:
     onnx.save(model, usual)
     onnx.save(repeated(model, 10), large)
     jobs: dict[str, Callable[[], float]] = {
-        "shapes": lambda: run(program, "shapes", usual, "--format", "json"),
-        "check": lambda: run(program, "check", usual),
-        "shapes, ten times the nodes": lambda: run(program, "shapes", large, "--format", "json"),
+        "shapes": lambda: cost_of(program, "shapes", usual, "--format", "json").seconds,
+        "check": lambda: cost_of(program, "check", usual).seconds,
+        "shapes, ten times the nodes": lambda: cost_of(
+            program, "shapes", large, "--format", "json"
+        ).seconds,
         "onnx": lambda: call(lambda: onnx.shape_inference.infer_shapes(model, data_prop=True)),
         "onnxruntime": lambda: call(
             lambda: SymbolicShapeInference.infer_shapes(model, auto_merge=True)
@@ -99,7 +84,7 @@ def main(program: str, folder: Path) -> bool:
         growth <= MOST_GROWTH
     )
     write_heavy_model(heavy)
-    peak = peak_megabytes(program, "shapes", heavy, "-o", folder / "copy.onnx")
+    peak = cost_of(program, "shapes", heavy, "-o", folder / "copy.onnx").megabytes
     met[f"{peak:.0f} MB to annotate a model of 2 GB; limit {MOST_MEGABYTES}"] = (
         peak < MOST_MEGABYTES
     )
