@@ -61,6 +61,7 @@ test-allocations:
 	@$(CONFIGURE) -B build-sanitize -DEVERYSHAPE_TESTS=ON -DEVERYSHAPE_SANITIZE=ON
 	@cmake --build build-sanitize --target test_allocations
 	@cd tests && seq $(CORES) | XDG_CACHE_HOME=$(CURDIR)/build-sanitize/cache \
+	  ASAN_OPTIONS=quarantine_size_mb=4 \
 	  xargs -P $(CORES) -I PART ../build-sanitize/tests/faults/test_allocations PART $(CORES)
 
 fuzz: onnx-tools

@@ -78,9 +78,7 @@ static void *take(es_arena *arena, size_t count, size_t size) {
   es_ctx *cx = arena->cx;
   size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4) return out_of_memory(cx);
-  bool must_fail = cx->allocations_until_failure == 1;
-  if (cx->allocations_until_failure) cx->allocations_until_failure--;
-  if (must_fail) return out_of_memory(cx);
+  if (cx->denies_allocation && cx->denies_allocation()) return out_of_memory(cx);
   size_t rounded = (bytes + GAP + alignof(max_align_t) - 1) & ~(alignof(max_align_t) - 1);
   if (!arena->current || arena->current->size - arena->used < rounded) {
     es_chunk *chunk = next_chunk(arena, rounded);

@@ -215,9 +215,6 @@ static const char doubling[] =
 
 const job jobs[] = {
     {"loop IR", "\"failed\"", check, "f.te", loop_ir},
-    {"C with threads", "\"failed\"", check, "f.c", threads},
-    {"advice", "\"failed\"", check, "f.c", advice},
-    {"calls and structs", "\"failed\"", check, "f.c", calls_and_structs},
     {"regions", "digraph", find_regions, "f.te", loop_ir},
     {"a model with subgraphs", "\"proved\"", MODEL("if_loop_ts")},
     {"a model at a size", "\"failed\"", MODEL("detect_ts"), "height=8,width=8"},
@@ -230,6 +227,10 @@ const job jobs[] = {
     {"a schedule", "Broadcast", take_every_step, "f.te", schedule},
     {"optimising a product", "es_fast", optimise, "f.te", product},
     {"optimising a pipeline", "es_fast", optimise, "f.te", pipeline},
+    /* Those that load libclang come last, as it makes a fork slow. */
+    {"C with threads", "\"failed\"", check, "f.c", threads},
+    {"advice", "\"failed\"", check, "f.c", advice},
+    {"calls and structs", "\"failed\"", check, "f.c", calls_and_structs},
     {"compiling", "2 4 6", compile_and_call, "f.c", doubling},
 };
 const size_t job_count = COUNT(jobs);

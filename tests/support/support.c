@@ -46,3 +46,14 @@ const char *outcome_of(es_ctx *cx, const es_result *result) {
 void expect_substring(const char *text, const char *part) {
   if (!strstr(text, part)) fail_msg("`%s` is not in `%s`", part, text);
 }
+
+static size_t until_denial;
+
+static bool count_down(void) { return until_denial && !--until_denial; }
+
+void deny_allocation(es_ctx *cx, size_t nth) {
+  until_denial = nth;
+  cx->denies_allocation = count_down;
+}
+
+size_t allocations_until_denial(void) { return until_denial; }

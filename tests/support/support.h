@@ -26,4 +26,9 @@ es_program *program_of(es_ctx *cx, const char *name, const char *text);
 const char *outcome_of(es_ctx *cx, const es_result *result);
 void expect_substring(const char *text, const char *part);
 
+/* Denies the context's `nth` allocation from now, and no other. For one context at a time. */
+void deny_allocation(es_ctx *cx, size_t nth);
+/* 0 once it has been denied. */
+size_t allocations_until_denial(void);
+
 #endif

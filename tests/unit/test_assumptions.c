@@ -96,9 +96,9 @@ static size_t cost_among(int others) {
   es_expr claim = condition(cx, "i*lda + j < m*lda");
   int64_t work = INT64_MAX;
   cx->work_left = &work;
-  cx->allocations_until_failure = SIZE_MAX;
+  deny_allocation(cx, SIZE_MAX);
   assert_int_equal(truth_of(prover, claim), ES_ALWAYS);
-  size_t cost = (size_t)(INT64_MAX - work) + (SIZE_MAX - cx->allocations_until_failure);
+  size_t cost = (size_t)(INT64_MAX - work) + (SIZE_MAX - allocations_until_denial());
   es_ctx_free(cx);
   return cost;
 }

@@ -190,9 +190,9 @@ static void a_failed_allocation_gives_no_verdict(void **state) {
   size_t failures = 0;
   for (size_t nth = 1;; nth += 1 + nth / 200, failures++) {
     es_ctx *cx = es_ctx_new();
-    cx->allocations_until_failure = nth;
+    deny_allocation(cx, nth);
     es_explored result = es_explore(cx, &(es_exploration){use_everything, .extra_points = 1});
-    bool got_through = cx->allocations_until_failure != 0;
+    bool got_through = allocations_until_denial() != 0;
     assert_int_equal(result.verdict, got_through ? ES_REFUTED : ES_UNKNOWN);
     es_ctx_free(cx);
     if (got_through) break;
