@@ -148,7 +148,7 @@ static bool pair_axes(es_site *s, const es_dims *from, const es_dims *to, es_exp
 
 void es_reshape_elements(es_site *s, es_value *from, es_value *to) {
   if (es_is_stuck(s)) return;
-  to->twin = from->twin ? from->twin : from;
+  to->twin = es_first_twin(from);
   if (es_few_elements(to) == 1) es_integer_elements(s, from);
   if (from->elements && es_few_elements(to) == es_few_elements(from)) {
     to->elements = from->elements;

@@ -48,7 +48,7 @@ es_number *es_new_elements(es_ctx *cx, es_value *v) {
 void es_copy_value(es_value *to, es_value *from) {
   es_value own = *to;
   *to = *from;
-  to->twin = from->twin ? from->twin : from;
+  to->twin = es_first_twin(from);
   to->name = own.name;
   to->maker = own.maker;
   to->operands = own.operands;

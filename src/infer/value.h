@@ -87,6 +87,8 @@ int es_few_elements(const es_value *v);
 es_number *es_new_elements(es_ctx *cx, es_value *v);
 /* `to` gets all but the name and the maker. */
 void es_copy_value(es_value *to, es_value *from);
+/* The earliest value that is known to have its zeros in the same places; it may be `v`. */
+static inline es_value *es_first_twin(es_value *v) { return v->twin ? v->twin : v; }
 /* Fills in a value from the file. */
 void es_load_value(const es_onnx *model, const es_onnx_tensor *tensor, const es_expr *positions,
                    es_value *v);

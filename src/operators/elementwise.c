@@ -186,7 +186,7 @@ void es_rule_cast(es_site *s) {
   to->shape = from->shape;
   to->is_data = from->is_data;
   if (to->type == ES_ONNX_BOOL || from->type == ES_ONNX_BOOL)
-    to->twin = from->twin ? from->twin : from;
+    to->twin = es_first_twin(from);
   es_number *elements = has_elements(s, from) ? es_new_elements(s->cx, to) : NULL;
   for (int i = elements ? es_few_elements(to) : 0; to->elements && i-- > 0;)
     if (!es_cast_number(s, from->type, to->type, from->elements[i], &elements[i]))

@@ -174,7 +174,7 @@ static es_unknown_kind kind_of_count(const es_site *s) {
 }
 
 static es_expr count_nonzero(es_site *s, es_value *v) {
-  es_value *first = v->twin ? v->twin : v;
+  es_value *first = es_first_twin(v);
   es_expr all = es_product_of(s->cx, &v->shape, 0, v->shape.rank), count = es_num(s, 0);
   es_element_bounds b = es_hull_of_elements(s, v);
   if (b.lowest && es_holds(s->k, es_is(s, b.lowest, ES_GE, 1))) return all;

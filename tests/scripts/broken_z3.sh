@@ -1,6 +1,7 @@
 #!/bin/sh
 # A Z3 that is missing, dies or hangs gives `unknown`, and leaves no process behind.
 set -eu
+. "$(dirname "$0")/../support/processes.sh"
 program=$1
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -16,17 +17,6 @@ fake() {
   printf '#!/bin/sh\nPATH=%s\n%s\n' "'$PATH'" "$1" > "$work/z3"
   chmod +x "$work/z3"
 }
-
-wait_until() {
-  for _ in $(seq 300); do
-    "$@" && return
-    sleep 0.1
-  done
-  echo "never true: $*"
-  exit 1
-}
-
-has_ended() { ! grep -qs '^State:.*[RS] ' "/proc/$(cat "$work/id")/status"; }
 
 expect_unknown
 for behaviour in 'kill -SEGV $$' 'echo "(error x)"; echo unsat' 'cat > /dev/null; echo sat' 'yes'; do

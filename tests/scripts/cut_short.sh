@@ -2,6 +2,7 @@
 # A full disk, a closed pipe or an interrupt gets a message, and leaves no part of a file and no
 # child process.
 set -eu
+. "$(dirname "$0")/../support/processes.sh"
 program=$1 compiler=$2 root=$PWD
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
@@ -71,16 +72,6 @@ yes '{"claim": "n < n + 1"}' | { "$program" prove --batch - 2> log || echo "exit
   head -1 > /dev/null
 grep -q 'cannot write the output: Broken pipe' log
 grep -q 'exit 2' log
-
-wait_until() {
-  for _ in $(seq 300); do
-    "$@" && return
-    sleep 0.1
-  done
-  echo "never true: $*"
-  exit 1
-}
-has_ended() { ! grep -qs '^State:.*[RS] ' "/proc/$(cat id)/status"; }
 
 mkdir bin
 printf '#!/bin/sh\nsleep 600 & echo $! > id; wait\n' > bin/z3
