@@ -10,8 +10,12 @@ static bool is_listing(const es_walker *w) {
 }
 
 static es_access access_here(const es_walker *w, const void *site, es_span span, bool is_write) {
-  return (es_access){site,    w->stmt, span,     w->state.path,
-                     w->loop, w->lock, is_write, .lane_range = es_bool(w->cx, true)};
+  return (es_access){site,    w->stmt,  span,     w->state.path,
+                     w->loop, w->locks, is_write, .lane_range = es_bool(w->cx, true)};
+}
+
+const es_locks *es_with_lock(es_walker *w, const char *name) {
+  return es_copy(w->arena, &(es_locks){name, w->locks}, 1, sizeof(es_locks));
 }
 
 static void list_scalar(es_walker *w, const void *site, es_span span, const es_ir_var *var,
@@ -99,7 +103,7 @@ static es_access access_to(es_walker *w, const void *site, es_span span, bool is
 /* An atomic addition reads its target too. */
 static void list_access(es_walker *w, es_access access) {
   if (access.is_write && w->stmt->kind == ES_IR_ATOMIC_ADD) {
-    access.lock = ES_ATOMIC_LOCK;
+    access.locks = es_with_lock(w, ES_ATOMIC_LOCK);
     es_access read = access;
     read.is_write = false;
     ES_PUSH(w->arena, w->analysis->accesses, read);

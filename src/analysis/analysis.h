@@ -5,6 +5,12 @@
 #include "analysis/path.h"
 #include "ir/run.h"
 
+/* The locks that are held, from the last one taken. NULL is none. */
+typedef struct es_locks {
+  const char *name;
+  const struct es_locks *outer;
+} es_locks;
+
 /* One iteration of a loop, whichever it is. */
 typedef struct es_loop {
   const struct es_loop *outer;
@@ -23,6 +29,7 @@ typedef struct es_loop {
    */
   es_expr is_started;
   es_expr is_parallel;
+  const es_locks *locks; /* Those around it, which keep none of its iterations apart. */
   es_ir_vars inductions; /* The scalars that have a closed form. */
   size_t first_access, end_access;
 } es_loop;
@@ -39,7 +46,7 @@ typedef struct {
   es_span span;
   const es_path *path;
   const es_loop *loop;
-  const char *lock; /* NULL if none is held. */
+  const es_locks *locks;
   bool is_write;
 
   const es_ir_var *var;    /* A scalar, or the buffer that owns the memory. */

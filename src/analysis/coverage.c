@@ -107,6 +107,8 @@ static es_expr stored_between(cover *c, const es_loop *level, size_t first, size
 
 /* `known` are the symbols that stand for the target, wherever they were made. */
 static es_expr in_some_iteration(cover *c, const es_loop *loop, es_expr is_run, es_exprs known) {
+  /* Those stores go to one thread's copy. */
+  if (es_ir_is_private(loop->stmt, c->target.var)) return es_bool(c->cx, false);
   es_expr body = stored_between(c, loop, loop->first_access, loop->end_access, known);
   body = for_all_unknowns(c, loop, body, known, MAX_UNKNOWN_TESTS);
   es_expr symbol = loop->symbol;

@@ -2,7 +2,7 @@
 #include "analysis/walker.h"
 #include "ir/terms.h"
 
-enum { NULLNESS_KEY = 'n' };
+enum { NULLNESS_KEY = 'n', FEW_ARMS = 8 };
 
 static bool is_choice(const es_region *region) { return region && region->choice; }
 
@@ -14,11 +14,35 @@ bool es_same_region(const es_region *a, const es_region *b) {
   return a->row && a->row == b->row && a->owner == b->owner;
 }
 
-const es_region *es_region_choose(es_walker *w, es_expr condition, const es_region *a,
-                                  const es_region *b) {
+static const es_region *new_choice(es_walker *w, es_expr condition, const es_region *a,
+                                   const es_region *b) {
   if (es_is_true(condition) || es_same_region(a, b)) return a;
   if (es_is_false(condition)) return b;
   return es_copy(w->arena, &(es_region){.choice = condition, .arms = {a, b}}, 1, sizeof *a);
+}
+
+static size_t count_arms(const es_region *region) {
+  return is_choice(region) ? count_arms(region->arms[0]) + count_arms(region->arms[1]) : 1;
+}
+
+static es_expr chooses(es_ctx *cx, const es_region *region, const es_region *wanted) {
+  if (!is_choice(region)) return es_bool(cx, es_same_region(region, wanted));
+  return es_select(cx, region->choice, chooses(cx, region->arms[0], wanted),
+                   chooses(cx, region->arms[1], wanted));
+}
+
+/* Each swap of two pointers under a test doubles their arms, so many are gathered by buffer. */
+const es_region *es_region_choose(es_walker *w, es_expr condition, const es_region *a,
+                                  const es_region *b) {
+  const es_region *whole = new_choice(w, condition, a, b);
+  size_t arms = count_arms(whole);
+  es_regions all = {0};
+  if (arms > FEW_ARMS) es_region_list(w->arena, &all, whole);
+  if (!all.count || arms <= 2 * all.count) return whole;
+  const es_region *gathered = all.at[0];
+  for (size_t i = 1; i < all.count; i++)
+    gathered = new_choice(w, chooses(w->cx, whole, all.at[i]), all.at[i], gathered);
+  return gathered;
 }
 
 const es_region *es_region_replace(es_walker *w, const es_region *region, es_expr from,

@@ -6,8 +6,15 @@
 #include "analysis/conflict.h"
 #include "base/limits.h"
 
-static bool share_lock(const es_access *a, const es_access *b) {
-  return a->lock && b->lock && strcmp(a->lock, b->lock) == 0;
+static bool is_locked(const es_access *access, const es_loop *loop) {
+  return access->locks != loop->locks;
+}
+
+static bool share_lock(const es_access *a, const es_access *b, const es_loop *loop) {
+  for (const es_locks *x = a->locks; x && x != loop->locks; x = x->outer)
+    for (const es_locks *y = b->locks; y && y != loop->locks; y = y->outer)
+      if (strcmp(x->name, y->name) == 0) return true;
+  return false;
 }
 
 /* `of_b`, in the symbols that `a` has for its lanes. */
@@ -18,8 +25,8 @@ static es_expr in_lanes_of(es_ctx *cx, const es_access *a, const es_access *b, e
 }
 
 /* Whether `b` touches what `a` does, wherever it is reached, and conflicts with no more. */
-static bool stands_for(es_ctx *cx, const es_access *a, const es_access *b) {
-  if (a->var != b->var || a->region != b->region || a->loop != b->loop || a->lock ||
+static bool stands_for(es_ctx *cx, const es_loop *loop, const es_access *a, const es_access *b) {
+  if (a->var != b->var || a->region != b->region || a->loop != b->loop || is_locked(a, loop) ||
       a->is_write < b->is_write || !a->indices != !b->indices || a->lanes.count != b->lanes.count)
     return false;
   for (size_t i = 0; a->indices && i < a->var->rank; i++)
@@ -44,7 +51,7 @@ static access_list shared_accesses(const es_analysis *analysis, const es_loop *l
                      !es_ir_is_private(loop->stmt, access->var) &&
                      es_map_find(&written, access->var->id);
     for (size_t j = 0; is_needed && j < list.count; j++)
-      is_needed = !stands_for(arena->cx, list.at[j], access);
+      is_needed = !stands_for(arena->cx, loop, list.at[j], access);
     if (is_needed) ES_PUSH(arena, list, access);
   }
   return list;
@@ -73,10 +80,10 @@ static bool is_followed_scalar(const es_analysis *analysis, const es_access *acc
 
 /* Whether a value comes from the thread that held a lock last, other than to be updated. The pass
  * has taken that to be the iteration before. */
-static bool depends_on_turns(const es_analysis *analysis, access_list shared) {
+static bool depends_on_turns(const es_analysis *analysis, const es_loop *loop, access_list shared) {
   for (size_t i = 0; i < shared.count; i++) {
     const es_access *read = shared.at[i];
-    if (read->lock && !read->is_write && is_followed_scalar(analysis, read) &&
+    if (is_locked(read, loop) && !read->is_write && is_followed_scalar(analysis, read) &&
         es_ir_assigned_scalar(read->stmt) != read->var)
       return true;
   }
@@ -89,8 +96,9 @@ static bool takes_value_from_lock(const es_analysis *analysis, const es_loop *lo
   for (size_t i = loop->first_access; i < loop->end_access; i++) {
     const es_access *access = &analysis->accesses.at[i];
     if (!is_followed_scalar(analysis, access)) continue;
-    if (access->lock && access->is_write) es_map_put(&locked, access->var->id, (es_word){0});
-    if (!access->lock && es_map_find(&locked, access->var->id)) return true;
+    if (is_locked(access, loop) && access->is_write)
+      es_map_put(&locked, access->var->id, (es_word){0});
+    if (!is_locked(access, loop) && es_map_find(&locked, access->var->id)) return true;
   }
   return false;
 }
@@ -98,13 +106,13 @@ static bool takes_value_from_lock(const es_analysis *analysis, const es_loop *lo
 /* Returns why the rest cannot be listed, or NULL. */
 static const char *add_races_of(es_analysis *analysis, const es_loop *loop) {
   access_list list = shared_accesses(analysis, loop);
-  bool has_turns = depends_on_turns(analysis, list),
+  bool has_turns = depends_on_turns(analysis, loop, list),
        keeps_turn = has_turns && takes_value_from_lock(analysis, loop);
   const char *doubt = NULL;
   for (size_t k = 0, pairs = 0; k < list.count * list.count; k++) {
     const es_access *a = list.at[k / list.count], *b = list.at[k % list.count];
-    if (!es_may_conflict(a, b) || share_lock(a, b)) continue;
-    if (keeps_turn || (has_turns && (a->lock || b->lock)))
+    if (!es_may_conflict(a, b) || share_lock(a, b, loop)) continue;
+    if (keeps_turn || (has_turns && (is_locked(a, loop) || is_locked(b, loop))))
       doubt = "whether iterations race depends on the order in which they take a lock";
     if (es_plainly_apart(a, b, loop)) continue;
     if (++pairs > ES_MAX_RACE_PAIRS)

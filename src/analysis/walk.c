@@ -22,11 +22,11 @@ static void walk_store(es_walker *w, const es_ir_stmt *s) {
     es_list_scalar(w, s->target, true);
   } else if (scalar) {
     es_walk_expr(w, s->value);
-    const char *lock = w->lock;
-    w->lock = ES_ATOMIC_LOCK;
+    const es_locks *outer = w->locks;
+    w->locks = es_with_lock(w, ES_ATOMIC_LOCK);
     es_walk_expr(w, s->target);
     es_list_scalar(w, s->target, true);
-    w->lock = lock;
+    w->locks = outer;
     es_walker_set(w, scalar, (es_slot){.is_set = es_bool(w->cx, true)});
   } else if (w->probe_depth) {
     w->state.epoch = ++w->epochs;
@@ -109,11 +109,11 @@ static void walk_declaration(es_walker *w, const es_ir_stmt *s) {
 
 /* Other threads may have changed memory since this one last held the lock. */
 static void walk_critical(es_walker *w, const es_ir_stmt *s) {
-  const char *outer = w->lock;
-  w->lock = s->lock;
+  const es_locks *outer = w->locks;
+  w->locks = es_with_lock(w, s->lock);
   w->state.epoch = ++w->epochs;
   es_walk_scope(w, s->body);
-  w->lock = outer;
+  w->locks = outer;
 }
 
 static void walk_stmt(es_walker *w, const es_ir_stmt *s) {

@@ -284,7 +284,6 @@ static void skip(es_walker *w, es_ir_vars assigned) {
 static es_iteration walk_for_real(es_summary *s) {
   es_walker *w = s->w;
   es_loop *loop = s->loop;
-  const char *lock = w->lock;
   bool lists_scalars = w->lists_scalars;
   es_summary_enter(s);
   loop->entry = s->entry.path;
@@ -296,12 +295,11 @@ static es_iteration walk_for_real(es_summary *s) {
     w->has_wrapping_counter |=
         s->carried.at[i].may_wrap && s->carried.at[i].var->type.scalar == ES_UINT64;
   if (!w->probe_depth) ES_PUSH(w->arena, w->analysis->loops, loop);
-  if (loop->stmt->mode != ES_SERIAL) w->lock = NULL; /* All of its threads would hold it. */
+  loop->locks = w->locks;
   w->lists_scalars |= !es_is_false(loop->is_parallel);
   loop->first_access = w->analysis->accesses.count;
   es_iteration iteration = es_failed(w->cx) ? (es_iteration){0} : es_summary_iterate(s);
   loop->end_access = w->analysis->accesses.count;
-  w->lock = lock;
   w->lists_scalars = lists_scalars;
   return iteration;
 }

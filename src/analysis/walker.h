@@ -55,7 +55,7 @@ typedef struct {
   const es_loop *loop;
   es_jumps *jumps;
   const es_ir_stmt *stmt;
-  const char *lock;
+  const es_locks *locks;
   bool in_precondition, lists_scalars;
   const es_loop **homes;     /* By variable id: the innermost loop around its declaration. */
   bool has_wrapping_counter; /* Of 64 bits. */
@@ -209,6 +209,8 @@ void es_list_range(es_walker *w, const es_reach_for *reach, es_value pointer, in
 void es_list_whole_buffer(es_walker *w, const es_ir_var *buffer, bool is_write);
 void es_list_declaration(es_walker *w, const es_ir_stmt *s);
 void es_list_exit(es_walker *w);
+/* The locks that are held, and that one. */
+const es_locks *es_with_lock(es_walker *w, const char *name);
 
 /* walk.c and walk_loop.c */
 void es_walk_scope(es_walker *w, const es_ir_stmt *s);

@@ -51,4 +51,12 @@ typedef struct es_c_function {
 es_programs es_read_c(es_ctx *cx, const es_source *source, const es_read_options *options,
                       es_option_clauses *clauses);
 
+/* A stretch of the source between the lines of an `#if` that has more than hints in it. */
+typedef struct {
+  size_t offset; /* Of its first token that counts. */
+  bool is_taken; /* By clang, as it read the function. */
+} es_c_branch;
+typedef ES_VECTOR(es_c_branch) es_c_branches;
+es_c_branches es_c_branches_of(es_ctx *cx, const es_c_function *function);
+
 #endif

@@ -5,16 +5,8 @@
 #include "cfront/project.h"
 
 typedef struct {
-  size_t start, end;
-} byte_range;
-
-typedef struct {
   es_unit *unit;
-  CXTranslationUnit preprocessed; /* Made when it is first needed. */
-
   es_c_file *file;
-  bool knows_skipped;
-  ES_VECTOR(byte_range) skipped;
   ES_VECTOR(size_t) names; /* Where the file names the functions that it declares. */
 } attacher;
 
@@ -24,25 +16,8 @@ static size_t offset_of(const es_clang *clang, CXSourceLocation location, CXFile
   return offset;
 }
 
-static void find_skipped(attacher *a) {
-  const es_clang *clang = a->unit->clang;
-  a->knows_skipped = true;
-  if (!a->preprocessed) a->preprocessed = es_unit_preprocessed(a->unit);
-  if (!a->preprocessed) return;
-  CXSourceRangeList *list = clang->getSkippedRanges(
-      a->preprocessed, clang->getFile(a->preprocessed, a->file->source->name));
-  for (unsigned i = 0; i < list->count; i++)
-    ES_PUSH(&a->unit->arena, a->skipped,
-            (byte_range){offset_of(clang, clang->getRangeStart(list->ranges[i]), NULL),
-                         offset_of(clang, clang->getRangeEnd(list->ranges[i]), NULL)});
-  clang->disposeSourceRangeList(list);
-}
-
 static bool is_skipped(attacher *a, size_t offset) {
-  if (!a->knows_skipped) find_skipped(a);
-  for (size_t i = 0; i < a->skipped.count; i++)
-    if (a->skipped.at[i].start <= offset && offset < a->skipped.at[i].end) return true;
-  return false;
+  return es_unit_skips(a->unit, a->file, offset);
 }
 
 /* A line of the preprocessor that may stand for code. */
@@ -53,7 +28,7 @@ static bool may_be_meant(const char *word, const char *end) {
 
 /* The code after `from`, up to its first `;` or brace. It is empty if a directive at `from` may be
  * meant for code that the preprocessor leaves out. */
-static byte_range head_after(attacher *a, size_t from) {
+static es_byte_range head_after(attacher *a, size_t from) {
   const char *text = a->file->source->text;
   bool has_branched = false, has_passed_code = false;
   size_t start = 0;
@@ -63,7 +38,7 @@ static byte_range head_after(attacher *a, size_t from) {
     next = *at == '#' ? es_end_of_logical_line(at) : es_skip_token(at);
     const char *word = *at == '#' ? at + 1 + strspn(at + 1, " \t") : "";
     if (is_live && (strchr(";{}", *at) || may_be_meant(word, next)))
-      return (byte_range){start, start ? offset : 0};
+      return (es_byte_range){start, start ? offset : 0};
     if (is_live && !start && *at != '#') start = offset;
     has_passed_code |= *at == ';' || *at == '}';
     has_branched |= es_starts_with(word, "if") || *word == 'e';
@@ -72,7 +47,7 @@ static byte_range head_after(attacher *a, size_t from) {
         !is_skipped(a, (size_t)(es_skip_line_break(next) - text)))
       break;
   }
-  return (byte_range){0};
+  return (es_byte_range){0};
 }
 
 static void find_names(attacher *a) {
@@ -86,7 +61,7 @@ static void find_names(attacher *a) {
   }
 }
 
-static bool names_function(const attacher *a, byte_range head) {
+static bool names_function(const attacher *a, es_byte_range head) {
   for (size_t i = 0; i < a->names.count; i++)
     if (head.start <= a->names.at[i] && a->names.at[i] < head.end) return true;
   return false;
@@ -95,12 +70,12 @@ static bool names_function(const attacher *a, byte_range head) {
 static void attach_in(attacher *a, es_c_file *file) {
   es_unit *unit = a->unit;
   es_comments comments = es_read_comments(&unit->arena, file->source);
-  *a = (attacher){unit, a->preprocessed, file};
+  *a = (attacher){unit, file};
   for (size_t i = 0; i < comments.silencers.count; i++)
     ES_PUSH(&unit->cx->keep, unit->project->silencers, comments.silencers.at[i]);
   if (comments.lines.count) find_names(a);
   size_t blank_until = 0; /* Directives with nothing between them share their head. */
-  byte_range head = {0};
+  es_byte_range head = {0};
   for (size_t i = 0; i < comments.lines.count && !es_failed(unit->cx); i++) {
     const es_directive_line *line = &comments.lines.at[i];
     if (line->comment_end > blank_until) {
@@ -124,5 +99,4 @@ void es_attach_directives(es_unit *unit) {
   attacher a = {unit};
   for (size_t i = 0; i < unit->files.count && !es_failed(unit->cx); i++)
     attach_in(&a, unit->files.at[i]);
-  if (a.preprocessed) unit->clang->disposeTranslationUnit(a.preprocessed);
 }

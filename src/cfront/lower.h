@@ -104,7 +104,7 @@ typedef struct es_lowering {
   es_ir_stmt *around_arms;  /* In an arm of a choice: the block of its statement. */
   es_ir_stmt *prologue;     /* Stands first; holds what the whole body may name. */
   size_t depth;
-  bool is_in_signature, is_in_assertion;
+  bool is_in_signature;
   const char *assigned_name; /* For memory that the expression at hand allocates, */
   CXType wanted_pointee;     /* and what that is to hold. */
 

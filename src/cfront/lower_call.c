@@ -16,13 +16,9 @@ bool es_is_assertion(es_lowering *l, CXCursor cursor, CXCursor *condition) {
 }
 
 es_ir_expr *es_lower_asserted(es_lowering *l, CXCursor condition) {
-  bool was_in_assertion = l->is_in_assertion;
   if (es_lower_has_effect(l, condition))
     es_lower_omits(l, condition, "%s would take away what this assertion does", "NDEBUG");
-  l->is_in_assertion = true;
-  es_ir_expr *e = es_lower_condition(l, condition);
-  l->is_in_assertion = was_in_assertion;
-  return e;
+  return es_lower_condition(l, condition);
 }
 
 /* Text that the callee can only read, and the standard streams, are no memory of the program's. */

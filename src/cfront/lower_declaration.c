@@ -48,7 +48,7 @@ es_ir_var *es_lower_buffer(es_lowering *l, const char *name, es_c_shape shape) {
           ? es_ir_buffer(p, name, shape.storage.element, shape.extents.at, shape.extents.count)
           : NULL;
   if (!buffer) return NULL;
-  buffer->record = shape.storage.record;
+  es_c_describe_records(l->unit, buffer, shape.storage);
   buffer->is_table = shape.is_table;
   es_ir_expr **last = &buffer->extents[buffer->rank - 1];
   if (buffer->record && *last)

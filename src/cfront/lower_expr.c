@@ -15,11 +15,11 @@ void es_lower_discard(es_lowering *l, CXCursor cursor) {
 }
 
 /* The address of a variable is not null, and to say so does not need the address. Whether a struct
- * that the caller provides is there is left open, unless that is asserted. */
+ * that the caller provides is there is left open. */
 es_ir_expr *es_lower_tested(es_lowering *l, CXCursor cursor) {
   es_c_variable *pointee = es_lower_named_pointee(l, es_unit_bare(l->unit, cursor));
   if (!pointee) return es_lower_expr(l, cursor);
-  if (pointee->is_input && !pointee->is_member && *pointee->name == '*' && !l->is_in_assertion)
+  if (pointee->is_input && !pointee->is_member && *pointee->name == '*')
     return es_lower_presence(l, pointee);
   return es_ir_offset(l->program, es_lower_zero(l, ES_POINTER), es_ir_int(l->program, ES_INT64, 1),
                       1);

@@ -98,7 +98,7 @@ static es_ir_expr *allocate(es_c_call *c, allocation a, es_ir_expr *bytes, bool 
   int unit = es_bytes_of(storage.element);
   es_ir_expr *extent = unit > 1 ? es_ir_binary(p, ES_OP_DIV, bytes, es_lower_size(l, unit)) : bytes;
   es_ir_var *buffer = es_ir_buffer(p, a.name ? a.name : c->name, storage.element, &extent, 1);
-  if (buffer) buffer->record = storage.record;
+  if (buffer) es_c_describe_records(c->l->unit, buffer, storage);
   es_lower_emit(l, es_ir_heap(p, buffer, a.on_stack));
   return es_ir_address(p, buffer);
 }

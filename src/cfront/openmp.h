@@ -68,6 +68,17 @@ void es_omp_doubt(es_lowering *l, es_span span, const char *objection);
 bool es_omp_stands_before(es_lowering *l, CXCursor statement);
 /* Lowers the statement, if a directive stands before it. */
 bool es_omp_lower(es_lowering *l, CXCursor statement);
+
+/* openmp_privates.c */
+/* Gives the variable its own copy, for as long as the directive lasts. Returns why not, or NULL. */
+const char *es_omp_make_private(es_lowering *l, es_omp_threads *threads, es_omp_private private);
+/* A loop that is shared out has the copies of its region. */
+void es_omp_inherit(es_lowering *l, es_omp_threads *threads, const es_omp_threads *region);
+/* The copies are merged with the original, which `block` may seem to set without a read. */
+void es_omp_read_reduced(es_lowering *l, es_ir_vars reduced, const es_ir_stmt *block);
+/* For a statement of a region outside its loops, where a copy holds the identity or a part. */
+void es_omp_doubt_reads_of_reduced(es_lowering *l, const es_omp_threads *threads,
+                                   const es_ir_stmt *s);
 /* Lowers the body of the innermost threaded loop, in a block of its own. */
 es_ir_stmt *es_omp_lower_body(es_lowering *l, es_omp_threads *threads, CXCursor body);
 /* Takes the variables that `head`, the first part of a threaded loop, assigns as its counters. */

@@ -12,137 +12,6 @@ void es_omp_doubt(es_lowering *l, es_span span, const char *objection) {
                                    objection)};
 }
 
-static void add_privates(es_lowering *l, es_omp_threads *threads, es_ir_vars more) {
-  for (size_t i = 0; i < more.count; i++) ES_PUSH(&l->unit->arena, threads->privates, more.at[i]);
-}
-
-/* A pointer that was made before the loop points to the original, and not to a thread's copy. */
-static void doubt_pointers_to(es_lowering *l, const es_ir_var *var, es_span span) {
-  for (const es_lowering *at = l; at; at = at->caller)
-    for (size_t i = 0; i < at->visible.count; i++) {
-      const es_c_variable *pointee = at->visible.at[i]->pointee;
-      if (pointee && pointee->scalar == var)
-        l->program->standing_doubt = (es_doubt){
-            span,
-            es_format(l->cx, "a pointer to `%s`, which threads copy, is not supported", var->name)};
-    }
-}
-
-/* A collapsed loop's counter is private in the loops around it too, unless it is declared inside.
- */
-void es_omp_thread(es_lowering *l, es_omp_threads *threads, es_ir_stmt *loop) {
-  if (es_failed(l->cx)) return;
-  add_privates(l, threads, es_assigned_in(&l->unit->arena, loop->step));
-  es_ir_vars assigned = es_assigned_in(&l->unit->arena, loop), privates = {0};
-  for (size_t i = 0; i < threads->privates.count; i++) {
-    es_ir_var *var = threads->privates.at[i];
-    doubt_pointers_to(l, var, loop->span);
-    bool is_needed = var->is_buffer;
-    for (size_t j = 0; j < assigned.count; j++) is_needed |= assigned.at[j] == var;
-    for (size_t j = 0; j < threads->reduced.count; j++) is_needed |= threads->reduced.at[j] == var;
-    if (is_needed) ES_PUSH(&l->unit->arena, privates, var);
-  }
-  es_ir_set_threads(l->program, loop, ES_PARALLEL, threads->when, privates.at, privates.count);
-  ES_PUSH(&l->unit->arena, l->whole->threaded,
-          (es_c_threaded_loop){loop, threads->last, threads->keeps_counter});
-}
-
-void es_omp_note_counters(es_omp_threads *threads, const es_ir_stmt *head) {
-  for (size_t i = threads->fresh.count; i-- > 0;)
-    if (threads->fresh.at[i]->scalar && es_ir_assigns(head, threads->fresh.at[i]->scalar))
-      threads->fresh.at[i] = threads->fresh.at[--threads->fresh.count];
-}
-
-/* Any iteration may be a thread's first, so each gets unset copies. */
-es_ir_stmt *es_omp_lower_body(es_lowering *l, es_omp_threads *threads, CXCursor body) {
-  es_c_variable *originals = ES_NEW(&l->unit->arena, es_c_variable, threads->fresh.count);
-  es_ir_stmt *outer = es_lower_open_block(l);
-  for (size_t i = 0; originals && i < threads->fresh.count; i++) {
-    es_c_variable *v = threads->fresh.at[i];
-    const es_ir_var *old = v->scalar ? v->scalar : v->buffer;
-    originals[i] = *v;
-    if (v->scalar) v->scalar = es_ir_scalar(l->program, old->name, old->type);
-    if (!originals[i].scalar)
-      v->buffer = es_ir_buffer(l->program, old->name, old->type.scalar, old->extents, old->rank);
-    es_lower_emit(l, es_ir_let(l->program, v->scalar ? v->scalar : v->buffer, NULL));
-  }
-  es_lower_stmt(l, body);
-  for (size_t i = threads->fresh.count; originals && i-- > 0;) *threads->fresh.at[i] = originals[i];
-  return es_lower_close_block(l, outer);
-}
-
-/* An address that is only dereferenced does not count. */
-static bool has_address(const es_ir_expr *e, const es_ir_var *buffer, bool is_dereferenced) {
-  for (size_t i = 0; e && i < e->count; i++)
-    if (has_address(e->operands[i], buffer,
-                    e->kind == ES_IR_DEREF || (e->kind == ES_IR_OFFSET && is_dereferenced)))
-      return true;
-  return e && e->kind == ES_IR_ADDRESS && e->var == buffer && !is_dereferenced;
-}
-
-static bool takes_address(const es_ir_stmt *s, const es_ir_var *buffer) {
-  for (size_t i = 0; s && i < es_ir_child_count(s); i++)
-    if (takes_address(es_ir_child(s, i), buffer)) return true;
-  return s && (has_address(s->exprs[0], buffer, false) || has_address(s->exprs[1], buffer, false));
-}
-
-static const char *objection_to_privates(const es_lowering *l, es_c_threaded_loop t) {
-  for (size_t i = 0; i < t.loop->privates.count; i++) {
-    const es_ir_var *var = t.loop->privates.at[i];
-    bool is_last = false;
-    for (size_t j = 0; j < t.last.count; j++) is_last |= t.last.at[j] == var;
-    if (var->is_buffer && takes_address(l->program->body, var))
-      return "a pointer to an array that threads copy is not supported";
-    if (es_ir_assigns(t.loop->step, var)
-            ? !is_last && !t.keeps_counter && es_is_read_after(t.loop, var)
-            : is_last && es_first_touch_in_loop(t.loop, var) == ES_READ_FIRST)
-      return es_format(l->cx,
-                       "`%s` may be read where its value depends on whether there are threads",
-                       var->name);
-  }
-  return NULL;
-}
-
-void es_omp_finish(es_lowering *l) {
-  if (l->next_pragma < l->pragmas.count)
-    es_omp_doubt(l, l->pragmas.at[l->next_pragma].location.span, "no statement follows it");
-  for (size_t i = 0; !l->caller && i < l->whole->threaded.count && !es_failed(l->cx); i++) {
-    const char *objection = objection_to_privates(l, l->whole->threaded.at[i]);
-    if (objection)
-      l->program->standing_doubt = (es_doubt){l->whole->threaded.at[i].loop->span, objection};
-  }
-}
-
-/* Gives the variable its own copy, for as long as the directive lasts. */
-static const char *make_private(es_lowering *l, es_omp_threads *threads, es_omp_private private) {
-  es_c_variable *v = private.variable;
-  es_omp_sharing sharing = private.sharing;
-  bool is_copied_pointer = v->pointee && v->type.kind == CXType_Pointer && sharing == ES_OMP_COPIED;
-  if ((v->parts || v->pointee || (v->is_stored && !v->depth)) && !is_copied_pointer) {
-    l->program->standing_doubt = (es_doubt){
-        l->program->place,
-        es_format(l->cx, "for threads to have their own `%s` is not supported", v->name)};
-    return NULL;
-  }
-  if (v->scalar && (sharing == ES_OMP_FRESH || sharing == ES_OMP_COPIED)) {
-    es_ir_expr *value = sharing == ES_OMP_COPIED ? es_ir_use(l->program, v->scalar) : NULL;
-    v->scalar = es_ir_scalar(l->program, v->scalar->name, v->scalar->type);
-    es_lower_emit(l, es_ir_let(l->program, v->scalar, value));
-  }
-  es_ir_var *var = v->scalar ? v->scalar : v->buffer;
-  bool is_pointer = !v->scalar && v->buffer && (v->buffer->is_parameter || v->leading.count);
-  if (!var || (is_pointer && sharing == ES_OMP_COPIED)) return NULL;
-  if ((is_pointer && (sharing != ES_OMP_MERGED || v->leading.count)) ||
-      (var->type.scalar == ES_POINTER && sharing == ES_OMP_MERGED) ||
-      (var->is_buffer && sharing == ES_OMP_LAST))
-    return "this use of a pointer or an array in a clause is not supported";
-  if (sharing == ES_OMP_FRESH) ES_PUSH(&l->unit->arena, threads->fresh, v);
-  if (sharing == ES_OMP_MERGED) ES_PUSH(&l->unit->arena, threads->reduced, var);
-  if (sharing == ES_OMP_LAST) ES_PUSH(&l->unit->arena, threads->last, var);
-  if (v->scalar || sharing != ES_OMP_FRESH) ES_PUSH(&l->unit->arena, threads->privates, var);
-  return NULL;
-}
-
 static bool reads_memory(const es_ir_expr *e) {
   for (size_t i = 0; e && i < e->count; i++)
     if (reads_memory(e->operands[i])) return true;
@@ -169,6 +38,19 @@ bool es_omp_stands_before(es_lowering *l, CXCursor statement) {
          l->pragmas.at[l->next_pragma].location.offset <= offset_of(l, statement);
 }
 
+/* One thread may be in `loop` while another still runs the declarations before it. */
+static void doubt_reads_before(es_lowering *l, const es_omp_threads *threads, es_ir_stmts declared,
+                               const es_ir_stmt *loop, es_span span) {
+  es_ir_vars assigned = es_assigned_in(&l->unit->arena, loop);
+  for (size_t i = 0; i < declared.count; i++)
+    for (size_t j = 0; j < assigned.count; j++)
+      if (!es_ir_vars_hold(threads->privates, assigned.at[j]) &&
+          es_ir_reads(declared.at[i], assigned.at[j]))
+        es_omp_doubt(l, span,
+                     es_format(l->cx, "a declaration reads `%s`, which the next loop changes",
+                               assigned.at[j]->name));
+}
+
 /* Every thread runs a region's statements, so each must be a shared-out loop, or touch nothing
  * shared. */
 static void lower_region(es_lowering *l, CXCursor statement, es_omp_threads *threads,
@@ -177,6 +59,7 @@ static void lower_region(es_lowering *l, CXCursor statement, es_omp_threads *thr
   es_cursors statements =
       is_compound ? es_unit_children(l->unit, statement) : (es_cursors){&statement, 1, 1};
   size_t visible = l->visible.count;
+  es_ir_stmts since_barrier = {0};
   for (size_t i = 0; i < statements.count && !es_failed(l->cx); i++) {
     size_t before = l->block->statements.count, declared = l->visible.count;
     l->region = threads;
@@ -189,12 +72,19 @@ static void lower_region(es_lowering *l, CXCursor statement, es_omp_threads *thr
           l->clang->Cursor_isNull(l->clang->Cursor_getVarDeclInitializer(v->declaration)))
         ES_PUSH(&l->unit->arena, threads->fresh, v);
     }
-    for (size_t j = before; j < l->block->statements.count && !l->is_shared_out; j++) {
+    for (size_t j = before; j < l->block->statements.count; j++) {
       es_ir_stmt *s = l->block->statements.at[j];
+      if (l->is_shared_out) {
+        doubt_reads_before(l, threads, since_barrier, s, span);
+        continue;
+      }
+      ES_PUSH(&l->unit->arena, since_barrier, s);
+      es_omp_doubt_reads_of_reduced(l, threads, s);
       if (s->kind == ES_IR_LET) ES_PUSH(&l->unit->arena, threads->privates, s->var);
       if (statements.at[i].kind != CXCursor_DeclStmt || !stores_only_to(s, threads->privates))
         es_omp_doubt(l, span, "a region may hold only declarations and `omp for` loops");
     }
+    if (l->is_shared_out) since_barrier.count = 0;
   }
   l->region = NULL;
   l->visible.count = visible;
@@ -206,15 +96,16 @@ static void lower_threaded(es_lowering *l, CXCursor statement, const es_omp_dire
                  *region = d->construct == ES_OMP_FOR ? l->region : NULL;
   es_ir_var **originals = ES_NEW(&l->unit->arena, es_ir_var *, d->privates.count);
   es_ir_stmt *outer = es_lower_open_block(l);
-  if (region) add_privates(l, &threads, region->privates);
-  for (size_t i = 0; region && i < region->reduced.count; i++)
-    ES_PUSH(&l->unit->arena, threads.reduced, region->reduced.at[i]);
-  for (size_t i = 0; region && i < region->fresh.count; i++)
-    ES_PUSH(&l->unit->arena, threads.fresh, region->fresh.at[i]);
+  if (region) es_omp_inherit(l, &threads, region);
   threads.when = region ? region->when : es_lower_keep(l, d->when);
   for (size_t i = 0; i < d->privates.count && !es_failed(l->cx); i++) {
     originals[i] = d->privates.at[i].variable->scalar;
-    const char *objection = make_private(l, &threads, d->privates.at[i]);
+    for (size_t j = 0; j < i; j++)
+      if (d->privates.at[j].variable == d->privates.at[i].variable)
+        l->program->standing_doubt =
+            (es_doubt){span, es_format(l->cx, "for `%s` to stand in two clauses is not supported",
+                                       d->privates.at[i].variable->name)};
+    const char *objection = es_omp_make_private(l, &threads, d->privates.at[i]);
     if (objection) es_omp_doubt(l, span, objection);
   }
   l->region = NULL;
@@ -230,6 +121,8 @@ static void lower_threaded(es_lowering *l, CXCursor statement, const es_omp_dire
   for (size_t i = d->privates.count; i-- > 0 && !es_failed(l->cx);)
     d->privates.at[i].variable->scalar = originals[i];
   es_ir_stmt *block = es_lower_close_block(l, outer);
+  es_program_set_place(l->program, span);
+  es_omp_read_reduced(l, threads.reduced, block);
   es_lower_emit(l, block);
 }
 

@@ -157,6 +157,7 @@ bool es_unit_open(es_unit *unit) {
 void es_unit_close(es_unit *unit) {
   if (unit->tree) unit->clang->disposeTranslationUnit(unit->tree);
   if (unit->openmp_tree) unit->clang->disposeTranslationUnit(unit->openmp_tree);
+  if (unit->preprocessed) unit->clang->disposeTranslationUnit(unit->preprocessed);
   if (unit->index) unit->clang->disposeIndex(unit->index);
   es_arena_free(&unit->arena);
 }

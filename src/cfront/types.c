@@ -166,7 +166,37 @@ es_c_storage es_c_storage_of(es_unit *unit, CXType type) {
   es_scalar element = main_number(unit, type);
   if (element == ES_NO_TYPE || element == ES_BOOL || bytes % es_bytes_of(element))
     element = ES_UINT8;
-  return (es_c_storage){element, (int32_t)(bytes / es_bytes_of(element))};
+  return (es_c_storage){element, (int32_t)(bytes / es_bytes_of(element)), type};
+}
+
+static void mark_fields(es_unit *unit, CXType type, bool *is_field) {
+  const es_clang *clang = unit->clang;
+  type = clang->getCanonicalType(type);
+  long long bytes = clang->Type_getSizeOf(type);
+  if (bytes <= 0) return;
+  if (es_c_is_array(unit, type)) {
+    size_t each = (size_t)clang->Type_getSizeOf(es_c_pointee(unit, type));
+    mark_fields(unit, es_c_pointee(unit, type), is_field);
+    for (size_t i = each; i < (size_t)bytes; i++) is_field[i] = is_field[i - each];
+  } else if (es_c_is_record(unit, type) && !es_c_is_union(unit, type)) {
+    es_cursors fields = es_c_fields(unit, type);
+    for (size_t i = 0; i < fields.count; i++) {
+      long long offset = clang->Cursor_getOffsetOfField(fields.at[i]) / 8;
+      if (offset >= 0 && !clang->Cursor_isBitField(fields.at[i]))
+        mark_fields(unit, clang->getCursorType(fields.at[i]), is_field + offset);
+    }
+  } else {
+    memset(is_field, true, (size_t)bytes);
+  }
+}
+
+void es_c_describe_records(es_unit *unit, es_ir_var *buffer, es_c_storage storage) {
+  enum { MAX_BYTES = 1 << 16 };
+  size_t bytes = (size_t)storage.record * (size_t)es_bytes_of(storage.element);
+  buffer->record = storage.record;
+  bool *is_field = bytes && bytes <= MAX_BYTES ? ES_NEW(&unit->cx->keep, bool, bytes) : NULL;
+  if (is_field) mark_fields(unit, storage.type, is_field);
+  if (is_field && memchr(is_field, false, bytes)) buffer->is_field = is_field;
 }
 
 es_scalar es_c_promoted(es_scalar type) {

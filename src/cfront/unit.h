@@ -16,9 +16,15 @@ typedef struct {
 } es_comment_directive;
 
 typedef struct {
+  size_t start, end;
+} es_byte_range;
+
+typedef struct {
   CXFile handle;
   const es_source *source;
   ES_VECTOR(es_comment_directive) directives;
+  bool knows_skipped;
+  ES_VECTOR(es_byte_range) skipped; /* By the preprocessor. */
 } es_c_file;
 
 typedef struct {
@@ -44,7 +50,7 @@ typedef struct es_unit {
   ES_VECTOR(es_c_location) pragmas; /* Of those. */
   es_span hidden_pragma;            /* One that could not be misspelt. */
   bool has_openmp_in_header;
-  CXTranslationUnit openmp_tree;
+  CXTranslationUnit openmp_tree, preprocessed; /* Made when they are first needed. */
   es_names openmp_bodies; /* Of functions, as clang prints them from that tree. */
   const char *openmp_error;
   es_strings undefined; /* What the file declares for another to define. */
@@ -111,8 +117,11 @@ bool es_c_are_alike(es_unit *unit, CXType a, CXType b);
 typedef struct {
   es_scalar element; /* ES_NO_TYPE if it cannot. */
   int32_t record;    /* As in es_ir_var. */
+  CXType type;       /* Of a record. */
 } es_c_storage;
 es_c_storage es_c_storage_of(es_unit *unit, CXType type);
+/* Tells the buffer how its elements make up records. */
+void es_c_describe_records(es_unit *unit, es_ir_var *buffer, es_c_storage storage);
 es_scalar es_c_integer_of_size(long long bytes, bool is_signed);
 es_scalar es_c_promoted(es_scalar type);
 /* By the usual arithmetic conversions. */

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "cfront/lower.h"
 
-enum { MAX_POINTERS_APART = 64, MAX_SIZES_APART = 8 };
+enum { MAX_POINTERS_APART = 64, MAX_SIZES_APART = 8, MAX_PARTS = 1 << 14 };
 
 static bool is_static(const es_lowering *l, CXCursor declaration) {
   return declaration.kind == CXCursor_VarDecl &&
@@ -48,8 +48,25 @@ void es_lower_learn(es_lowering *l, const es_c_variable *v, bool is_about_copy) 
   es_map_put(l->whole->lessons, lesson_key(l, v, is_about_copy), (es_word){0});
 }
 
+/* No fewer than a value of the type would be split into, unless that is above MAX_PARTS. */
+static long long count_parts(es_unit *unit, CXType type) {
+  type = unit->clang->getCanonicalType(type);
+  long long length = type.kind == CXType_ConstantArray ? unit->clang->getArraySize(type) : 0;
+  if (length && length <= MAX_POINTERS_APART) {
+    long long each = count_parts(unit, es_c_pointee(unit, type));
+    return each > MAX_PARTS ? each : length * each;
+  }
+  es_cursors fields = es_c_is_record(unit, type) ? es_c_fields(unit, type) : (es_cursors){0};
+  long long count = 1;
+  for (size_t i = 0; i < fields.count && count <= MAX_PARTS; i++)
+    count += count_parts(unit, unit->clang->getCursorType(fields.at[i]));
+  return count;
+}
+
 bool es_lower_split(es_lowering *l, es_c_variable *v) {
-  if (es_lower_has_learnt(l, v, false) || l->clang->isVolatileQualifiedType(v->type)) return false;
+  if (es_lower_has_learnt(l, v, false) || l->clang->isVolatileQualifiedType(v->type) ||
+      (!v->is_input && count_parts(l->unit, v->type) > MAX_PARTS))
+    return false;
   if (es_c_is_record(l->unit, v->type) && !es_c_is_union(l->unit, v->type)) {
     v->fields = es_c_fields(l->unit, v->type);
     v->part_count = v->fields.count;

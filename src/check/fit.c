@@ -124,7 +124,8 @@ static es_expr cover(fitting *f, size_t most, bool must_be_tight) {
   for (; is_covered && left && most; most--) {
     const candidate *best = NULL;
     size_t best_gain = 0;
-    for (const candidate *c = f->candidates.at; c < f->candidates.at + f->candidates.count; c++) {
+    for (size_t k = 0; k < f->candidates.count; k++) {
+      const candidate *c = &f->candidates.at[k];
       size_t gain = 0;
       for (size_t i = 0; i < count && !(must_be_tight && c->excess); i++)
         gain += !is_covered[i] && c->gaps[i] >= 0;

@@ -201,7 +201,8 @@ static void read_corners(survey *s, group *g, const es_model *point, summit *sum
                                                                                    : one;
     if (!go_to_corner(s, g, point, lows, targets)) continue;
     g->is_hit = true;
-    for (const reading *r = g->readings.at; r < g->readings.at + g->readings.count; r++) {
+    for (size_t i = 0; i < g->readings.count; i++) {
+      const reading *r = &g->readings.at[i];
       summit *best = &summits[r->profile - s->profiles.at];
       es_wide value = g->sampler.values[r->slot];
       r->profile->is_touched = true;

@@ -24,11 +24,17 @@ typedef struct {
   es_wide *extents;
 } es_variable;
 
+typedef struct es_held_lock {
+  const struct es_held_lock *outer;
+  uint32_t bit; /* As in es_touch. */
+} es_held_lock;
+
 typedef struct es_running_loop {
   const struct es_running_loop *outer;
   const es_ir_stmt *stmt;
   bool is_parallel;
   uint32_t began, iteration_began; /* On the clock. */
+  const es_held_lock *held;        /* Those around it, which keep none of its iterations apart. */
 } es_running_loop;
 
 typedef struct {
@@ -42,7 +48,8 @@ typedef struct {
   const es_running_loop *loop;
   size_t parallel_depth;
   bool in_precondition;
-  uint32_t lock; /* As in es_touch. */
+  const es_held_lock *held;
+  ES_VECTOR(const char *) lock_names; /* By their bits. */
 
   uint32_t clock;       /* Counts the accesses inside parallel loops. */
   uint32_t rival_time;  /* After a race: that of the earlier access. */

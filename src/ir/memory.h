@@ -10,8 +10,8 @@ enum { ES_PAGE_BYTES = 256 };
 
 /* An access inside a parallel loop. */
 typedef struct {
-  uint32_t time; /* On the machine's clock; 0 is never. */
-  uint32_t lock; /* The hash of the lock that was held; 0 is none. */
+  uint32_t time;  /* On the machine's clock; 0 is never. */
+  uint32_t locks; /* A bit for each that was held. */
 } es_touch;
 
 /* By whether it writes, and by whether it holds a lock. */

@@ -27,9 +27,10 @@ struct es_ir_var {
   bool is_constant; /* Then it holds `contents`, and zeros after them. */
   es_ir_expr **contents;
   size_t content_count;
-  int32_t record; /* Unless 0, C counts its last dimension in records of so many elements. */
-  bool is_member; /* Of a C struct, so that no sanitizer sees a pointer leave it. */
-  bool is_global; /* Code that is not seen may change it at any time. */
+  int32_t record;       /* Unless 0, C counts its last dimension in records of so many elements. */
+  const bool *is_field; /* For each byte of a record that has padding, whether it is none. */
+  bool is_member;       /* Of a C struct, so that no sanitizer sees a pointer leave it. */
+  bool is_global;       /* Code that is not seen may change it at any time. */
 };
 
 typedef enum {
@@ -187,10 +188,14 @@ static inline es_ir_stmt *es_ir_child(const es_ir_stmt *s, size_t i) {
 static inline bool es_ir_is_loop(const es_ir_stmt *s) {
   return s->kind == ES_IR_FOR || s->kind == ES_IR_WHILE;
 }
-static inline bool es_ir_is_private(const es_ir_stmt *loop, const es_ir_var *var) {
-  for (size_t i = 0; i < loop->privates.count; i++)
-    if (loop->privates.at[i] == var) return true;
+static inline bool es_ir_vars_hold(es_ir_vars vars, const es_ir_var *var) {
+  for (size_t i = 0; i < vars.count; i++)
+    if (vars.at[i] == var) return true;
   return false;
+}
+
+static inline bool es_ir_is_private(const es_ir_stmt *loop, const es_ir_var *var) {
+  return es_ir_vars_hold(loop->privates, var);
 }
 static inline bool es_ir_is_integer_scalar(const es_ir_var *v) {
   return !v->is_buffer && es_is_integer(v->type.scalar);

@@ -125,6 +125,9 @@ static void mark_own_parts(marking *m, const es_ir_stmt *s) {
   bool *is_stored = m->tables.is_stored;
   if (s->var && s->kind != ES_IR_FREE) mark_extents(m, s->var);
   mark_call(m, &s->call);
+  /* A thread's copy of a buffer need not start with what the buffer holds. */
+  for (size_t i = 0; i < s->privates.count; i++)
+    if (s->privates.at[i]->is_buffer) raise_flag(m, &is_stored[s->privates.at[i]->id], true);
   if (s->kind == ES_IR_ALIAS) {
     raise_flag(m, &is_stored[s->aliased->id], is_stored[s->var->id]);
     raise_flag(m, &is_stored[s->var->id], is_stored[s->aliased->id]);

@@ -102,12 +102,18 @@ static void fault_at(es_machine *m, es_fault_cause cause, const es_place *place,
   es_machine_fault(m, fault);
 }
 
+static uint32_t locks_since(const es_machine *m, const es_held_lock *outer) {
+  uint32_t bits = 0;
+  for (const es_held_lock *lock = m->held; lock != outer; lock = lock->outer) bits |= lock->bit;
+  return bits;
+}
+
 /* Whether an earlier iteration of a parallel loop that still runs, and shares `var`, made the
- * access. */
+ * access, with none of the locks that this iteration has taken. */
 static bool is_concurrent(const es_machine *m, const es_ir_var *var, es_touch touch) {
   for (const es_running_loop *loop = m->loop; loop && touch.time; loop = loop->outer)
     if (loop->is_parallel && loop->began < touch.time && touch.time <= loop->iteration_began &&
-        !es_ir_is_private(loop->stmt, var))
+        !es_ir_is_private(loop->stmt, var) && !(touch.locks & locks_since(m, loop->held)))
       return true;
   return false;
 }
@@ -117,12 +123,13 @@ static void touch_one(es_machine *m, es_touches *touches, const es_place *place,
   const es_ir_var *var = place->scalar ? place->scalar : place->memory->var;
   for (size_t i = is_write ? 0 : 2; i < 4 && !m->has_ended && !m->wanted_time; i++) {
     es_touch other = touches->by[i / 2][i % 2];
-    if ((m->lock && other.lock == m->lock) || !is_concurrent(m, var, other)) continue;
+    if (!is_concurrent(m, var, other)) continue;
     m->rival_time = other.time;
     fault_at(m, ES_FAULT_RACE, place, is_write);
   }
-  es_touch *own = &touches->by[is_write][m->lock != 0];
-  if (!is_concurrent(m, var, *own)) *own = (es_touch){m->clock, m->lock};
+  es_touch *own = &touches->by[is_write][m->held != NULL];
+  if (!is_concurrent(m, var, (es_touch){own->time}))
+    *own = (es_touch){m->clock, locks_since(m, NULL)};
 }
 
 static void touch(es_machine *m, const es_place *place, bool is_write) {

@@ -90,8 +90,13 @@ static void run_let(es_machine *m, const es_ir_stmt *s) {
     assign(m, s->var, lane, es_machine_evaluate(m, s->value, lane));
 }
 
-static uint32_t lock_named(const char *name) {
-  return (uint32_t)es_hash_bytes(name, strlen(name)) | 1;
+/* Those past the last bit share it, which can hide a race but not invent one. */
+static es_held_lock lock_named(es_machine *m, const char *name) {
+  enum { LAST_BIT = 31 };
+  size_t bit = 0;
+  while (bit < m->lock_names.count && strcmp(m->lock_names.at[bit], name) != 0) bit++;
+  if (bit == m->lock_names.count && bit < LAST_BIT) ES_PUSH(&m->arena, m->lock_names, name);
+  return (es_held_lock){m->held, UINT32_C(1) << bit};
 }
 
 typedef struct {
@@ -108,15 +113,18 @@ static void run_store(es_machine *m, const es_ir_stmt *s) {
     stores[i].value = es_machine_evaluate(m, s->value, (int32_t)i);
   for (size_t i = 0; stores && i < lanes; i++)
     stores[i].place = es_machine_locate(m, s->target, (int32_t)i, true);
-  uint32_t outer_lock = m->lock;
-  if (s->kind == ES_IR_ATOMIC_ADD) m->lock = lock_named(ES_ATOMIC_LOCK);
+  es_held_lock lock = {m->held};
+  if (s->kind == ES_IR_ATOMIC_ADD) {
+    lock = lock_named(m, ES_ATOMIC_LOCK);
+    m->held = &lock;
+  }
   for (size_t i = 0; stores && i < lanes; i++) {
     es_datum value = stores[i].value;
     if (s->kind == ES_IR_ATOMIC_ADD)
       value = es_machine_add(stores[i].place.type, es_machine_read(m, &stores[i].place), value);
     es_machine_write(m, &stores[i].place, value);
   }
-  m->lock = outer_lock;
+  m->held = lock.outer;
   if (lanes > 1) es_arena_restore(&m->cx->scratch, mark);
 }
 
@@ -240,11 +248,10 @@ static next run_loop(es_machine *m, const es_ir_stmt *s) {
   es_wide value = counts ? es_machine_settle(m, s->start, 0).integer : 0;
   es_wide stop = counts ? es_machine_settle(m, s->stop, 0).integer : 0;
   bool may_thread = !s->when || es_machine_settle(m, s->when, 0).integer;
-  es_running_loop loop = {m->loop, s, may_thread && s->mode != ES_SERIAL, m->clock, m->clock};
-  uint32_t outer_lock = m->lock;
+  es_running_loop loop = {m->loop,  s,        may_thread && s->mode != ES_SERIAL,
+                          m->clock, m->clock, m->held};
   m->loop = &loop;
   m->parallel_depth += loop.is_parallel;
-  if (s->mode != ES_SERIAL) m->lock = 0; /* All of its threads would hold it. */
   next after = GO_ON;
   while (after != BREAK && after != STOP && es_machine_step(m, s->span) &&
          (counts ? count_up(m, s, value++, stop)
@@ -253,17 +260,16 @@ static next run_loop(es_machine *m, const es_ir_stmt *s) {
     after = run_scope(m, s->body);
     if (after == GO_ON || after == CONTINUE) after = run_scope(m, s->step);
   }
-  m->lock = outer_lock;
   m->parallel_depth -= loop.is_parallel;
   m->loop = loop.outer;
   return after == STOP ? STOP : GO_ON;
 }
 
 static next run_critical(es_machine *m, const es_ir_stmt *s) {
-  uint32_t outer_lock = m->lock;
-  m->lock = lock_named(s->lock);
+  es_held_lock lock = lock_named(m, s->lock);
+  m->held = &lock;
   next after = run_scope(m, s->body);
-  m->lock = outer_lock;
+  m->held = lock.outer;
   return after;
 }
 

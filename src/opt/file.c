@@ -35,12 +35,6 @@ static const char *infix_of(const es_program *program) {
   return program->origin ? es_free_infix(program->cx, program->origin->source->text) : "";
 }
 
-static es_strings open_macros_of(const es_program *program) {
-  const es_c_function *origin = program->origin;
-  return origin ? es_open_macros(program->cx, origin->source->text, origin->flags)
-                : (es_strings){0};
-}
-
 static const char *arguments_of(es_schedule *s, const bool *is_written, const char *infix) {
   es_text text = {.arena = s->arena};
   es_ir_vars all = s->program->parameters;
@@ -59,7 +53,6 @@ static const char *arguments_of(es_schedule *s, const bool *is_written, const ch
 static const char *call_of(es_schedule *s, const char *name, const bool *is_written) {
   es_ctx *cx = s->cx;
   const char *infix = infix_of(s->program);
-  if (open_macros_of(s->program).count) name = es_format(cx, "ES_SAME_MACROS && %s", name);
   const char *call =
       es_format(cx, "%s(%s)", es_with_infix(cx, name, infix), arguments_of(s, is_written, infix));
   if (!s->result) return es_format(cx, "\n    if (%s) return;", call);
@@ -121,6 +114,9 @@ const char *es_add_function(es_c_file_draft *draft, es_schedule *s, const es_pro
     const char *text = es_emit_function(&draft->output, fast, entry, &obstacle);
     if (!text) return obstacle ? obstacle : "memory ran out";
     es_text_add(&draft->functions, text);
+    if (s->program->origin && !draft->calls.count)
+      draft->branches = es_c_branches_of(cx, s->program->origin);
+    if (draft->branches.count) name = es_format(cx, "es_is_read_alike() && %s", name);
     call = call_of(s, name, is_written);
   }
   if (!s->program->origin) return add_entry(draft, s, stem, call);
@@ -128,13 +124,25 @@ const char *es_add_function(es_c_file_draft *draft, es_schedule *s, const es_pro
   return NULL;
 }
 
-/* The new loops are made of one reading of the source, which other macros might change. */
-static void add_macro_test(es_text *text, es_strings macros) {
-  for (size_t i = 0; i < macros.count; i++)
-    es_text_printf(text, "%s defined(%s)", i ? " || \\\n   " : "#if", macros.at[i]);
-  if (macros.count)
-    es_text_add(text, "\n#warning \"The new loops are off: give `everyshape opt` the same -D.\"\n"
-                      "#define ES_SAME_MACROS 0\n#else\n#define ES_SAME_MACROS 1\n#endif\n\n");
+/* The new loops are made of one reading of the source, which other macros might change. So each
+ * branch leaves a mark. Returns the test of the marks, to follow the source. */
+static const char *mark_branches(es_c_file_draft *draft, const char *infix) {
+  es_ctx *cx = draft->output.cx;
+  es_text test = {.arena = &cx->keep};
+  for (size_t i = 0; i < draft->branches.count; i++) {
+    es_c_branch branch = draft->branches.at[i];
+    const char *mark = es_format(cx, "ES%s_BRANCH_%zu", infix, i + 1);
+    ES_PUSH(&cx->keep, draft->calls,
+            (es_insertion){branch.offset, es_format(cx, "#define %s", mark)});
+    es_text_printf(&test, "%s %sdefined(%s)", i ? " && \\\n   " : "#if", branch.is_taken ? "" : "!",
+                   mark);
+  }
+  return es_format(
+      cx,
+      "\nstatic int es%s_is_read_alike(void) {\n%s\n    return 1;\n#else\n#warning \"The "
+      "new loops are off: give `everyshape opt` the same -D and -m flags.\"\n"
+      "    return 0;\n#endif\n}\n",
+      infix, es_text_string(&test));
 }
 
 static void add_source(es_text *text, es_c_file_draft *draft, const es_source *source) {
@@ -168,7 +176,8 @@ const char *es_finish_file(es_c_file_draft *draft, const es_program *program) {
                    is_fast ? "fast" : "off",
                    is_fast ? "Sums may be reordered, and exp, log, tanh and erf are within 3 ULP."
                            : "Its results are then those of the source, bit for bit.");
-    add_macro_test(&draft->functions, open_macros_of(program));
+    if (draft->branches.count)
+      es_text_add(&draft->functions, "static int es_is_read_alike(void);\n\n");
     const char *all =
         es_format(cx, "%s\n%s", es_emit_prelude(&draft->output), es_text_string(&draft->functions));
     es_text_add(&text, es_with_infix(cx, all, infix_of(program)));
@@ -178,6 +187,8 @@ const char *es_finish_file(es_c_file_draft *draft, const es_program *program) {
                 "/* The source. A function runs its own loops where the new ones decline. */\n");
   /* The new loops have the values that the macros had, so the old ones must have them too. */
   if (program->origin) es_add_macro_flags(&text, program->origin->flags);
+  const char *test = draft->branches.count ? mark_branches(draft, infix_of(program)) : "";
   if (program->origin) add_source(&text, draft, program->origin->source);
+  es_text_add(&text, test);
   return es_failed(cx) ? NULL : es_text_string(&text);
 }

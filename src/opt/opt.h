@@ -2,6 +2,7 @@
 #ifndef ES_OPT_OPT_H
 #define ES_OPT_OPT_H
 
+#include "cfront/cfront.h"
 #include "emit/emit.h"
 #include "nest/nest.h"
 
@@ -23,9 +24,6 @@ bool es_must_start_block(const char *text);
 /* "", or a number to follow the `es` and `ES` of new names so that the text has none of them. */
 const char *es_free_infix(es_ctx *cx, const char *text);
 const char *es_with_infix(es_ctx *cx, const char *text, const char *infix);
-/* The macros that the source's conditional directives name, and that neither the flags nor the
- * compiler define. */
-es_strings es_open_macros(es_ctx *cx, const char *text, es_strings flags);
 
 /* file.c */
 typedef struct {
@@ -38,6 +36,7 @@ typedef struct {
   es_target target;
   es_text functions;
   ES_VECTOR(es_insertion) calls;
+  es_c_branches branches; /* Of the source, once there is a call. */
 } es_c_file_draft;
 /* Returns why it cannot, or NULL. A program of loop IR may be added with NULL for `fast`. */
 const char *es_add_function(es_c_file_draft *draft, es_schedule *s, const es_program *fast);

@@ -1,6 +1,5 @@
-/* What the file that is written must know of the source's text and flags. */
+/* What the file that is written must know of the source's text. */
 #include "base/scan.h"
-#include "cfront/flags.h"
 #include "opt/opt.h"
 
 bool es_must_start_block(const char *text) {
@@ -45,44 +44,4 @@ const char *es_with_infix(es_ctx *cx, const char *text, const char *infix) {
   }
   es_text_add(&result, done);
   return es_text_string(&result);
-}
-
-static bool is_among(const char *name, const char *const *list, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (strcmp(list[i], name) == 0) return true;
-  return false;
-}
-
-static bool is_open(const char *name, es_strings flags) {
-  static const char *const built_in[] = {"defined", "linux", "unix"};
-  bool is_defined = false;
-  for (size_t i = 0; i < flags.count; i++) {
-    const char *defined = es_flag_value(flags, &i, "-D");
-    const char *macro = defined ? defined : es_flag_value(flags, &i, "-U");
-    if (macro && es_word_length(macro) == strlen(name) && es_starts_with(macro, name))
-      is_defined = defined;
-  }
-  return !is_defined && es_is_letter(*name) && !is_among(name, built_in, ES_COUNT(built_in));
-}
-
-es_strings es_open_macros(es_ctx *cx, const char *text, es_strings flags) {
-  ES_VECTOR(const char *) names = {0};
-  bool is_in_test = false;
-  for (const char *at = text; *at && !es_failed(cx);) {
-    size_t length = es_word_length(at);
-    const char *name = is_in_test && length ? es_copy_text(&cx->keep, at, length) : NULL;
-    if (name && is_open(name, flags) && !is_among(name, names.at, names.count))
-      ES_PUSH(&cx->keep, names, name);
-    if (*at == '#') {
-      at += 1 + strspn(at + 1, " \t");
-      is_in_test = es_starts_with(at, "if") || es_starts_with(at, "elif");
-      at += es_word_length(at);
-    } else if (*at == '\\') {
-      at += 1 + strspn(at + 1, "\r\n");
-    } else {
-      is_in_test &= *at != '\n';
-      at += length ? length : 1;
-    }
-  }
-  return (es_strings){names.at, names.count};
 }

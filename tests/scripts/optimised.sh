@@ -41,6 +41,26 @@ compare "$compiler -w -Wno-psabi -DFACTOR=3" "$work/other.c"
 sed s/KIND/fast/ "$work/scale.c" > "$work/same.c"
 compare "$strict -DFACTOR=3" "$work/same.c" -DFACTOR=3
 
+echo "a branch that only the compiler takes"
+cat > "$work/branch.c" << 'END'
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+// KIND: shift(n, F(n))
+void shift(int n, float y[n]) {
+  for (int i = 0; i < n; i++)
+#if defined(__FAST_ONE__) /* #else */
+    y[i] += 1;
+#else
+    y[i] += 2;
+#endif
+}
+END
+sed s/KIND/declines/ "$work/branch.c" > "$work/other.c"
+compare "$compiler -w -Wno-psabi -D__FAST_ONE__" "$work/other.c"
+sed s/KIND/fast/ "$work/branch.c" > "$work/same.c"
+compare "$strict" "$work/same.c"
+
 echo "long bodies: a chain of tests, many updates of one element, and many loops in a row"
 repeat() { for k in $(seq "$1"); do echo "$2" | sed "s/K/$k/g"; done; }
 cat > "$work/long.c" << END

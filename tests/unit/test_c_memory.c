@@ -179,11 +179,48 @@ static void the_heap_may_run_out(void **state) {
                   cases, COUNT(cases));
 }
 
+static void a_pointer_to_a_struct_may_be_null(void **state) {
+  static const body_case cases[] = {
+      {"assert(!p || n > 0); x[0] = 0;", "unknown"},
+      {"if (n) x[0] = 0; assert(p);", "unknown"},
+      {"assert(p); assert(!p || n > 0); x[0] = 0; assert(p);", "proved"},
+  };
+  expect_outcomes(
+      *state, "#include <assert.h>\nstruct s { int k; };\nvoid f(struct s *p, int n, float x[n])",
+      cases, COUNT(cases));
+}
+
+static void padding_need_not_be_written(void **state) {
+  static const body_case cases[] = {
+      {"y->tag = 1; y->value = 2;", "unknown"},
+      {"y->value = 2;", "unwritten n=0"},
+      {"struct s t[20]; t[3].tag = 1; t[3].value = 2; *y = t[3];", "unknown"},
+      {"struct s t[20]; t[3].tag = 1; *y = t[3];", "uninit n=0"},
+  };
+  expect_outcomes(
+      *state,
+      "struct s { char tag; int value; };\n// everyshape: writes y\nvoid f(int n, struct s y[1])",
+      cases, COUNT(cases));
+}
+
+static void choices_and_parts_do_not_multiply(void **state) {
+#define SWAPS \
+  "float *p = a, *q = b; for (int s = 0; s < 15; s++) if (on[s]) { float *t = p; p = q; q = t; }"
+  static const body_case cases[] = {
+      {SWAPS "if (n > 0) p[n - 1] = q[0];", "proved"},
+      {SWAPS "if (n >= 0) q[n] = 0;", "out-of-bounds n=0"},
+      {"struct { struct { struct { float *p[64]; } a[64]; } b[64]; } c[64] = {0};", "unknown"},
+  };
+  expect_outcomes(*state, "void f(int n, const int on[15], float a[n + 1], float b[n])", cases,
+                  COUNT(cases));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
-      WITH_CONTEXT(a_pointer_may_be_chosen), WITH_CONTEXT(a_table_points_to_rows),
-      WITH_CONTEXT(fields_are_parameters),   WITH_CONTEXT(structs_lie_in_arrays),
-      WITH_CONTEXT(constants_are_read),      WITH_CONTEXT(bytes_are_copied_and_filled),
-      WITH_CONTEXT(the_heap_may_run_out)};
+      WITH_CONTEXT(a_pointer_may_be_chosen),     WITH_CONTEXT(a_table_points_to_rows),
+      WITH_CONTEXT(fields_are_parameters),       WITH_CONTEXT(structs_lie_in_arrays),
+      WITH_CONTEXT(constants_are_read),          WITH_CONTEXT(bytes_are_copied_and_filled),
+      WITH_CONTEXT(the_heap_may_run_out),        WITH_CONTEXT(a_pointer_to_a_struct_may_be_null),
+      WITH_CONTEXT(padding_need_not_be_written), WITH_CONTEXT(choices_and_parts_do_not_multiply)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

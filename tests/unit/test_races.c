@@ -83,6 +83,58 @@ static void locks_protect_only_what_they_hold(void **state) {
   expect_outcomes(*state, head, cases, COUNT(cases));
 }
 
+static void every_lock_of_an_iteration_counts(void **state) {
+  static const body_case cases[] = {
+      {PARALLEL("") EACH "{" CRITICAL("(a)") "{ x[0]++;" CRITICAL("(b)") "x[0]++; } }", "proved"},
+      {PARALLEL("") EACH
+       "{" CRITICAL("(a)") "{" CRITICAL("(b)") "x[0]++; }" CRITICAL("(c)") "x[0]++; }",
+       "race n=2"},
+      {PARALLEL("") EACH "{" CRITICAL("") "{\n#pragma omp simd\n" EACH "x[i]++; } }", "proved"},
+      {CRITICAL("") "{" PARALLEL("") EACH "x[0]++; }", "race n=2"},
+      {PARALLEL("") EACH "{" CRITICAL("") "{\n#pragma omp simd\n" EACH "x[0]++; } }", "race n=2"},
+  };
+  expect_outcomes(*state, head, cases, COUNT(cases));
+}
+
+#define REGION(clauses) "\n#pragma omp parallel " clauses "\n"
+#define SHARED_OUT(clauses) "\n#pragma omp for " clauses "\n" EACH
+
+static void a_copy_is_not_its_original(void **state) {
+  static const body_case cases[] = {
+      {"float s;" PARALLEL("reduction(max : s)") EACH "s = x[i];", "uninit n=0"},
+      {"int t = 0;" PARALLEL("lastprivate(t)") EACH "x[t + i] = 0;", "unknown"},
+      {"float t = 0;" PARALLEL("lastprivate(t)") EACH "x[i] = 0; if (n) x[0] = t;", "unknown"},
+      {"float t = 0;" PARALLEL("lastprivate(t)") EACH "if (!i) t = 1; if (n) x[0] = t;", "unknown"},
+      {"float t = 0;" PARALLEL("lastprivate(t)") EACH "t = x[i]; if (n) x[0] = t;", "proved"},
+      {"int t = 0;" PARALLEL("firstprivate(t) lastprivate(t)") EACH "t = n; if (n) x[t] = 0;",
+       "unknown"},
+      {"float t[9];" PARALLEL("firstprivate(t)") EACH "t[0] = 1; if (n) x[0] = t[0];", "unknown"},
+      {"float t[9];" PARALLEL("firstprivate(t)") EACH "{ if (!i) t[0] = 1; x[i] = t[0]; }",
+       "unknown"},
+      {"float t[9] = {0};" PARALLEL("firstprivate(t)") EACH "{ t[0] = 1; x[i] = t[1]; }", "proved"},
+      {"int k = 1;" REGION("reduction(+ : k)") "{ int d = 9 / k;" SHARED_OUT("") "x[i] = d; }",
+       "unknown"},
+  };
+  static const body_case reduced[] = {
+      {PARALLEL("reduction(+ : h[:4])") EACH "y[i] = 9 / h[0];", "unknown"},
+      {PARALLEL("") EACH "y[i] = 9 / h[0];", "proved"}};
+  expect_outcomes(*state, head, cases, COUNT(cases));
+  expect_outcomes(*state, "// everyshape: values h in 1 .. 5\nvoid f(int n, int y[n], int h[4])",
+                  reduced, COUNT(reduced));
+}
+
+static void no_barrier_follows_a_declaration(void **state) {
+  static const body_case cases[] = {
+      {"float s = 0;" REGION("") "{ float t = s;" SHARED_OUT("reduction(+ : s)") "s += t; }",
+       "unknown"},
+      {"float s = 0;" REGION("") "{ float t = s;" SHARED_OUT("") "if (!i) s = t; }", "unknown"},
+      {"float s = 0;" REGION("") "{" SHARED_OUT(
+           "reduction(+ : s)") "s += x[i]; float t = s;" SHARED_OUT("") "x[i] -= t; }",
+       "proved"},
+  };
+  expect_outcomes(*state, head, cases, COUNT(cases));
+}
+
 static void directives_are_read_as_the_compiler_reads_them(void **state) {
   static const body_case cases[] = {
       {"\n#define THREADS _Pragma(\"omp parallel for\")\nTHREADS " EACH "x[0] = 0;", "race n=2"},
@@ -124,6 +176,9 @@ int main(void) {
                                      WITH_CONTEXT(a_vector_stands_only_for_its_equal),
                                      WITH_CONTEXT(clauses_make_variables_private),
                                      WITH_CONTEXT(locks_protect_only_what_they_hold),
+                                     WITH_CONTEXT(every_lock_of_an_iteration_counts),
+                                     WITH_CONTEXT(a_copy_is_not_its_original),
+                                     WITH_CONTEXT(no_barrier_follows_a_declaration),
                                      WITH_CONTEXT(directives_are_read_as_the_compiler_reads_them),
                                      WITH_CONTEXT(a_witness_names_both_iterations_and_the_element)};
   return cmocka_run_group_tests(tests, NULL, NULL);
