@@ -292,6 +292,8 @@ int32_t es_lower_stride(es_lowering *l, CXCursor typed);
 /* lower_aggregates.c */
 /* Gives a struct, an array or a scalar the value of an expression or of a list in braces. */
 void es_lower_initialise(es_lowering *l, es_c_place place, CXCursor value);
+/* For a struct whose value goes nowhere that is seen. */
+void es_lower_read_whole(es_lowering *l, CXCursor cursor, es_c_place place);
 void es_lower_clear(es_lowering *l, CXCursor cursor, es_c_place place);
 void es_lower_copy(es_lowering *l, CXCursor cursor, es_c_place to, es_c_place from);
 /* A place that holds the value of a struct that is no lvalue, or of a compound literal. */

@@ -32,8 +32,10 @@ static void act_on_bytes(es_lowering *l, CXCursor cursor, es_bytes_action action
                          es_ir_expr *value) {
   es_ir_expr *start = es_lower_address_of(l, cursor, place);
   long long bytes = l->clang->Type_getSizeOf(place.type);
-  if (bytes > 0)
-    es_lower_emit(l, es_ir_bytes(l->program, action, start, value, es_lower_size(l, bytes)));
+  if (bytes <= 0) return;
+  es_ir_stmt *s = es_ir_bytes(l->program, action, start, value, es_lower_size(l, bytes));
+  if (s && action != ES_BYTES_FILL) s->is_field = es_c_field_bytes(l->unit, place.type);
+  es_lower_emit(l, s);
 }
 
 static es_c_place kept(es_lowering *l, es_c_place place) {
@@ -58,6 +60,16 @@ void es_lower_copy(es_lowering *l, CXCursor cursor, es_c_place to, es_c_place fr
   }
 }
 
+void es_lower_read_whole(es_lowering *l, CXCursor cursor, es_c_place place) {
+  const es_c_variable *v = place.variable;
+  if (v && v->is_input) return;
+  es_lower_at(l, cursor);
+  if (v && v->scalar) es_lower_keep(l, es_ir_use(l->program, v->scalar));
+  for (size_t i = 0; v && i < v->part_count; i++)
+    es_lower_read_whole(l, cursor, es_place_of(v->parts[i]));
+  if (v ? v->is_stored : place.address != NULL) act_on_bytes(l, cursor, ES_BYTES_READ, place, NULL);
+}
+
 void es_lower_clear(es_lowering *l, CXCursor cursor, es_c_place place) {
   const es_c_variable *v = place.variable;
   if (!es_place_is_known(place)) return;
@@ -72,6 +84,8 @@ void es_lower_clear(es_lowering *l, CXCursor cursor, es_c_place place) {
       es_lower_clear(l, cursor, member_at(l, cursor, place, i));
   } else if (!v || v->is_stored) {
     act_on_bytes(l, cursor, ES_BYTES_FILL, place, es_lower_zero(l, ES_UINT8));
+  } else if (v->pointee) {
+    es_lower_target(l, cursor, place); /* It learns that the pointer changes. */
   }
 }
 

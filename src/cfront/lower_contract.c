@@ -19,7 +19,15 @@ typedef struct {
   es_ir_exprs assumptions;
 } contract;
 
-static demand *demand_on(contract *k, es_c_variable *v, const char *name) {
+/* Memory of the size of an array that is held in parts, and can stay so. */
+static es_ir_expr *stand_in_for(es_lowering *l, const es_c_variable *array) {
+  es_c_variable copy = {array->declaration, .name = array->name, array->type};
+  es_lower_store(l, &copy);
+  if (copy.buffer) es_lower_emit(l, es_ir_let(l->program, copy.buffer, NULL));
+  return copy.buffer ? es_ir_address(l->program, copy.buffer) : NULL;
+}
+
+static demand *demand_on(contract *k, es_c_variable *v, const char *name, bool needs_contents) {
   es_lowering *l = k->names.l;
   for (size_t i = 0; i < k->demands.count; i++)
     if (k->demands.at[i].variable == v) return &k->demands.at[i];
@@ -30,10 +38,11 @@ static demand *demand_on(contract *k, es_c_variable *v, const char *name) {
     if (shape.extents.at[i] && es_contract_objection(l->cx, shape.extents.at[i], true, &culprit))
       shape.extents.at[i] = NULL;
   es_ir_var *buffer = es_lower_buffer(l, name, shape);
-  if (buffer)
-    ES_PUSH(&l->unit->arena, k->demands,
-            (demand){v, buffer->name, buffer, es_lower_read(l, k->call->cursor, es_place_of(v))});
-  return buffer && !es_failed(l->cx) ? &k->demands.at[k->demands.count - 1] : NULL;
+  if (!buffer) return NULL;
+  es_ir_expr *pointer = needs_contents ? NULL : stand_in_for(l, v->pointee);
+  if (!pointer) pointer = es_lower_read(l, k->call->cursor, es_place_of(v));
+  ES_PUSH(&l->unit->arena, k->demands, (demand){v, buffer->name, buffer, pointer});
+  return es_failed(l->cx) ? NULL : &k->demands.at[k->demands.count - 1];
 }
 
 static void find_name(void *data, const char *name, es_ir_var **var, es_ir_expr **constant) {
@@ -41,7 +50,8 @@ static void find_name(void *data, const char *name, es_ir_var **var, es_ir_expr 
   es_lowering *l = k->names.l;
   bool is_parameter = false;
   es_c_variable *v = es_find_place(&k->names, name, &is_parameter, constant).variable;
-  const demand *d = v && es_c_scalar(l->unit, v->type) == ES_POINTER ? demand_on(k, v, name) : NULL;
+  const demand *d =
+      v && es_c_scalar(l->unit, v->type) == ES_POINTER ? demand_on(k, v, name, true) : NULL;
   if (is_parameter)
     *var = d                ? d->buffer
            : v && v->scalar ? v->scalar
@@ -226,23 +236,29 @@ bool es_declares_extent(es_lowering *l, CXCursor declaration) {
   return false;
 }
 
+static bool has_own_extent(const es_lowering *l, const es_c_variable *parameter) {
+  return es_c_is_array(l->unit, parameter->type) && parameter->type.kind != CXType_IncompleteArray;
+}
+
 void es_lower_contract(es_c_call *c, es_c_names names, es_c_directives directives, bool has_body) {
   es_lowering *l = names.l;
   contract k = {names, c};
   for (size_t i = 0; i < names.count; i++) {
     es_c_variable *v = names.arguments[i];
-    if (es_c_is_array(l->unit, v->type) && v->type.kind != CXType_IncompleteArray && !v->pointee)
-      demand_on(&k, v, v->name);
+    if (has_own_extent(l, v) && !v->pointee) demand_on(&k, v, v->name, true);
   }
   es_apply_directives(&k.names,
                       &(es_directive_scope){l->program, find_name, &k, es_has_part, &k.assumptions},
                       directives);
+  for (size_t i = 0; has_body && i < names.count; i++)
+    if (has_own_extent(l, names.arguments[i]) && names.arguments[i]->pointee)
+      demand_on(&k, names.arguments[i], names.arguments[i]->name, false);
   for (size_t i = 0; i < k.assumptions.count && !es_failed(l->cx); i++)
     demand_truth(&k, k.assumptions.at[i], es_text_at(l->cx, k.assumptions.at[i]->span));
   for (size_t i = 0; !has_body && i < names.count && !es_failed(l->cx); i++) {
     es_c_variable *v = names.arguments[i];
     bool is_pointer = es_c_scalar(l->unit, v->type) == ES_POINTER;
-    const demand *d = is_pointer && !v->pointee ? demand_on(&k, v, v->name) : NULL;
+    const demand *d = is_pointer && !v->pointee ? demand_on(&k, v, v->name, true) : NULL;
     bool hides_pointers =
         es_c_holds_pointer(l->unit, is_pointer ? es_c_pointee(l->unit, v->type) : v->type);
     if (hides_pointers || (is_pointer && !has_extents(d)))
@@ -254,7 +270,11 @@ void es_lower_contract(es_c_call *c, es_c_names names, es_c_directives directive
   }
   for (size_t i = 0; i < k.demands.count && !es_failed(l->cx); i++) {
     demand *d = &k.demands.at[i];
-    if (has_extents(d) && d->buffer->is_table)
+    if (d->buffer->lowest && (!has_extents(d) || d->buffer->is_table))
+      es_lower_refuse(c->l, c->cursor,
+                      "`values %s` of `%s` cannot be checked without a flat extent", d->name,
+                      c->name);
+    else if (has_extents(d) && d->buffer->is_table)
       demand_rows(&k, d);
     else if (has_extents(d))
       demand_extent(&k, d);

@@ -151,7 +151,11 @@ static es_ir_expr *lower_by_kind(es_lowering *l, CXCursor cursor, bool is_used) 
   enum CXCursorKind kind = cursor.kind;
   if (kind == CXCursor_CallExpr) return es_lower_call(l, cursor, is_used).value;
   if (es_lower_type(l, cursor).kind == CXType_Record && !is_used) {
-    es_lower_keep(l, es_lower_locate(l, cursor, true).address);
+    es_c_place place = es_lower_locate(l, cursor, true);
+    CXCursor bare = es_unit_bare(l->unit, cursor);
+    if (bare.kind != CXCursor_BinaryOperator ||
+        l->clang->getCursorBinaryOperatorKind(bare) != CXBinaryOperator_Assign)
+      es_lower_read_whole(l, cursor, place);
     return NULL;
   }
   es_type type = es_lower_value_type(l, cursor);

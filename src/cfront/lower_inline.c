@@ -182,14 +182,27 @@ static void lower_frame(es_c_call *c, es_lowering *callee, es_c_directives direc
   es_lower_emit(l, frame);
 }
 
+/* Those of the caller's file, less what a header gives to both. */
+static void add_own_directives(es_c_call *c, es_c_directives *list) {
+  es_lowering *l = c->l;
+  es_c_directives own = {0};
+  es_add_comment_directives(l, l->unit, c->name, &own);
+  for (size_t i = 0, known = list->count; i < own.count; i++) {
+    bool is_new = true;
+    for (size_t j = 0; j < known; j++)
+      is_new &= strcmp(list->at[j].text, own.at[i].text) != 0 ||
+                list->at[j].span.line != own.at[i].span.line;
+    if (is_new) ES_PUSH(&l->unit->arena, *list, own.at[i]);
+  }
+}
+
 bool es_lower_inline(es_c_call *c) {
   es_lowering *l = c->l, callee = callee_of(c);
   if (es_failed(l->cx)) return true;
   bool has_body = l->clang->isCursorDefinition(callee.definition);
   es_c_directives directives = {0};
   es_add_comment_directives(l, callee.unit, c->name, &directives);
-  if (callee.unit != l->unit && !directives.count)
-    es_add_comment_directives(l, l->unit, c->name, &directives);
+  if (callee.unit != l->unit) add_own_directives(c, &directives);
   es_add_side_directives(&callee, callee.definition, &directives);
   if (!has_body && !directives.count && !es_declares_extent(l, callee.definition)) return false;
   const char *objection = objection_to(c, &callee);

@@ -218,6 +218,14 @@ static es_ir_expr *within(es_lowering *l, es_ir_expr *index, es_ir_expr *extent,
   return checked;
 }
 
+static bool is_last_field(es_lowering *l, CXCursor member) {
+  CXCursor field = l->clang->getCursorReferenced(member);
+  CXType holder = es_lower_type(l, l->clang->getCursorSemanticParent(field));
+  es_cursors all = es_c_fields(l->unit, holder);
+  return es_c_is_union(l->unit, holder) || !all.count ||
+         l->clang->equalCursors(all.at[all.count - 1], field);
+}
+
 /* Of an array that lies inside something larger. NULL for any other, and for a last field that
  * stands for what follows the struct. */
 static es_ir_expr *own_extent(es_lowering *l, CXCursor array) {
@@ -227,7 +235,8 @@ static es_ir_expr *own_extent(es_lowering *l, CXCursor array) {
   if (type.kind == CXType_Vector || type.kind == CXType_ExtVector)
     return es_ir_int(l->program, ES_INT64, l->clang->getNumElements(type));
   if (type.kind == CXType_ConstantArray &&
-      (is_row || (array.kind == CXCursor_MemberRefExpr && l->clang->getArraySize(type) > 1)))
+      (is_row || (array.kind == CXCursor_MemberRefExpr &&
+                  l->clang->getArraySize(type) > is_last_field(l, array))))
     return es_ir_int(l->program, ES_INT64, l->clang->getArraySize(type));
   es_ir_exprs rows =
       is_row && type.kind == CXType_VariableArray ? rows_of(l, s.base) : (es_ir_exprs){0};

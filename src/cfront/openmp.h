@@ -48,6 +48,8 @@ typedef struct es_omp_threads {
   fresh;           /* Those that no iteration may count on an earlier one to set. */
   es_ir_vars last; /* Those of `lastprivate`. */
   es_ir_vars reduced;
+  es_ir_vars varying;     /* Those that each thread has made of its own number, or the like. */
+  const es_ir_stmt *head; /* The first part of the loop, which each thread runs. */
   int loops_left;
   bool keeps_counter; /* The value of the counter after the loop is the one that it has in order. */
 } es_omp_threads;
@@ -72,13 +74,14 @@ bool es_omp_lower(es_lowering *l, CXCursor statement);
 /* openmp_privates.c */
 /* Gives the variable its own copy, for as long as the directive lasts. Returns why not, or NULL. */
 const char *es_omp_make_private(es_lowering *l, es_omp_threads *threads, es_omp_private private);
+/* Takes in what a region declares: a variable without an initialiser, and any statement. */
+void es_omp_note_unset(es_lowering *l, es_omp_threads *threads, es_c_variable *v);
+void es_omp_note_declaration(es_lowering *l, es_omp_threads *threads, const es_ir_stmt *s);
 /* A loop that is shared out has the copies of its region. */
 void es_omp_inherit(es_lowering *l, es_omp_threads *threads, const es_omp_threads *region);
 /* The copies are merged with the original, which `block` may seem to set without a read. */
-void es_omp_read_reduced(es_lowering *l, es_ir_vars reduced, const es_ir_stmt *block);
-/* For a statement of a region outside its loops, where a copy holds the identity or a part. */
-void es_omp_doubt_reads_of_reduced(es_lowering *l, const es_omp_threads *threads,
-                                   const es_ir_stmt *s);
+void es_omp_read_reduced(es_lowering *l, es_ir_vars reduced, CXCursor statement,
+                         const es_ir_stmt *block);
 /* Lowers the body of the innermost threaded loop, in a block of its own. */
 es_ir_stmt *es_omp_lower_body(es_lowering *l, es_omp_threads *threads, CXCursor body);
 /* Takes the variables that `head`, the first part of a threaded loop, assigns as its counters. */

@@ -68,9 +68,8 @@ static void lower_region(es_lowering *l, CXCursor statement, es_omp_threads *thr
     es_lower_stmt(l, statements.at[i]);
     for (; declared < l->visible.count; declared++) {
       es_c_variable *v = l->visible.at[declared];
-      if ((v->scalar || v->buffer) &&
-          l->clang->Cursor_isNull(l->clang->Cursor_getVarDeclInitializer(v->declaration)))
-        ES_PUSH(&l->unit->arena, threads->fresh, v);
+      if (l->clang->Cursor_isNull(l->clang->Cursor_getVarDeclInitializer(v->declaration)))
+        es_omp_note_unset(l, threads, v);
     }
     for (size_t j = before; j < l->block->statements.count; j++) {
       es_ir_stmt *s = l->block->statements.at[j];
@@ -79,8 +78,7 @@ static void lower_region(es_lowering *l, CXCursor statement, es_omp_threads *thr
         continue;
       }
       ES_PUSH(&l->unit->arena, since_barrier, s);
-      es_omp_doubt_reads_of_reduced(l, threads, s);
-      if (s->kind == ES_IR_LET) ES_PUSH(&l->unit->arena, threads->privates, s->var);
+      es_omp_note_declaration(l, threads, s);
       if (statements.at[i].kind != CXCursor_DeclStmt || !stores_only_to(s, threads->privates))
         es_omp_doubt(l, span, "a region may hold only declarations and `omp for` loops");
     }
@@ -122,7 +120,7 @@ static void lower_threaded(es_lowering *l, CXCursor statement, const es_omp_dire
     d->privates.at[i].variable->scalar = originals[i];
   es_ir_stmt *block = es_lower_close_block(l, outer);
   es_program_set_place(l->program, span);
-  es_omp_read_reduced(l, threads.reduced, block);
+  es_omp_read_reduced(l, threads.reduced, statement, block);
   es_lower_emit(l, block);
 }
 

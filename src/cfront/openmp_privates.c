@@ -29,15 +29,22 @@ void es_omp_thread(es_lowering *l, es_omp_threads *threads, es_ir_stmt *loop) {
     es_ir_var *var = threads->privates.at[i];
     doubt_pointers_to(l, var, loop->span);
     if (var->is_buffer || es_ir_vars_hold(assigned, var) ||
-        es_ir_vars_hold(threads->reduced, var) || es_ir_vars_hold(threads->last, var))
+        es_ir_vars_hold(threads->reduced, var) || es_ir_vars_hold(threads->last, var) ||
+        es_ir_vars_hold(threads->varying, var))
       ES_PUSH(&l->unit->arena, privates, var);
   }
+  for (size_t i = 0; i < assigned.count; i++)
+    if (!es_ir_vars_hold(privates, assigned.at[i]) && es_ir_reads(threads->head, assigned.at[i]))
+      es_omp_doubt(
+          l, loop->span,
+          es_format(l->cx, "the loop changes `%s`, which it starts from", assigned.at[i]->name));
   es_ir_set_threads(l->program, loop, ES_PARALLEL, threads->when, privates.at, privates.count);
   ES_PUSH(&l->unit->arena, l->whole->threaded,
           (es_c_threaded_loop){loop, threads->last, threads->keeps_counter});
 }
 
 void es_omp_note_counters(es_omp_threads *threads, const es_ir_stmt *head) {
+  threads->head = head;
   for (size_t i = threads->fresh.count; i-- > 0;)
     if (threads->fresh.at[i]->scalar && es_ir_assigns(head, threads->fresh.at[i]->scalar))
       threads->fresh.at[i] = threads->fresh.at[--threads->fresh.count];
@@ -139,12 +146,38 @@ const char *es_omp_make_private(es_lowering *l, es_omp_threads *threads, es_omp_
   return NULL;
 }
 
-void es_omp_doubt_reads_of_reduced(es_lowering *l, const es_omp_threads *threads,
-                                   const es_ir_stmt *s) {
+void es_omp_note_unset(es_lowering *l, es_omp_threads *threads, es_c_variable *v) {
+  if (!v || l->clang->Cursor_hasVarDeclGlobalStorage(v->declaration) == 1) return;
+  for (size_t i = 0; i < v->part_count; i++) es_omp_note_unset(l, threads, v->parts[i]);
+  if (v->scalar || v->buffer) ES_PUSH(&l->unit->arena, threads->fresh, v);
+}
+
+static bool is_opaque(const es_ir_expr *e) {
+  for (size_t i = 0; e && i < e->count; i++)
+    if (is_opaque(e->operands[i])) return true;
+  return e && e->kind == ES_IR_OPAQUE;
+}
+
+static bool has_opaque(const es_ir_stmt *s) {
+  for (size_t i = 0; s && i < es_ir_child_count(s); i++)
+    if (has_opaque(es_ir_child(s, i))) return true;
+  return s && (is_opaque(s->exprs[0]) || is_opaque(s->exprs[1]));
+}
+
+/* Outside the loops, a copy for a reduction holds the identity or a part. */
+void es_omp_note_declaration(es_lowering *l, es_omp_threads *threads, const es_ir_stmt *s) {
+  es_arena *arena = &l->unit->arena;
   for (size_t i = 0; i < threads->reduced.count; i++)
     if (es_ir_reads(s, threads->reduced.at[i]))
       l->program->standing_doubt =
           (es_doubt){s->span, depends_on_threads(l, threads->reduced.at[i])};
+  bool varies = has_opaque(s);
+  for (size_t i = 0; i < threads->varying.count; i++)
+    varies |= es_ir_reads(s, threads->varying.at[i]);
+  es_ir_vars set = es_assigned_in(arena, s);
+  if (s->kind == ES_IR_LET) ES_PUSH(arena, set, s->var);
+  if (s->kind == ES_IR_LET) ES_PUSH(arena, threads->privates, s->var);
+  for (size_t i = 0; varies && i < set.count; i++) ES_PUSH(arena, threads->varying, set.at[i]);
 }
 
 static bool overwrites(const es_ir_stmt *s, const es_ir_var *var) {
@@ -153,13 +186,20 @@ static bool overwrites(const es_ir_stmt *s, const es_ir_var *var) {
   return s && es_ir_assigned_scalar(s) == var && !es_ir_mentions(s->value, var);
 }
 
-void es_omp_read_reduced(es_lowering *l, es_ir_vars reduced, const es_ir_stmt *block) {
-  for (size_t i = 0; i < reduced.count; i++)
-    if (overwrites(block, reduced.at[i])) es_lower_keep(l, es_ir_use(l->program, reduced.at[i]));
+void es_omp_read_reduced(es_lowering *l, es_ir_vars reduced, CXCursor statement,
+                         const es_ir_stmt *block) {
+  for (size_t i = 0; i < reduced.count; i++) {
+    es_ir_var *var = reduced.at[i];
+    if (!overwrites(block, var)) continue;
+    es_lower_keep(l, es_ir_use(l->program, var));
+    if (!es_ir_reads(block, var))
+      es_lower_omits(l, statement, "its threads overwrite `%s`, and then merge it", var->name);
+  }
 }
 
 void es_omp_inherit(es_lowering *l, es_omp_threads *threads, const es_omp_threads *region) {
   add_privates(l, threads, region->privates);
+  threads->varying = region->varying;
   for (size_t i = 0; i < region->reduced.count; i++)
     ES_PUSH(&l->unit->arena, threads->reduced, region->reduced.at[i]);
   for (size_t i = 0; i < region->fresh.count; i++)

@@ -178,7 +178,14 @@ static void mark_fields(es_unit *unit, CXType type, bool *is_field) {
     size_t each = (size_t)clang->Type_getSizeOf(es_c_pointee(unit, type));
     mark_fields(unit, es_c_pointee(unit, type), is_field);
     for (size_t i = each; i < (size_t)bytes; i++) is_field[i] = is_field[i - each];
-  } else if (es_c_is_record(unit, type) && !es_c_is_union(unit, type)) {
+  } else if (es_c_is_union(unit, type)) {
+    es_cursors fields = es_c_fields(unit, type);
+    for (size_t i = 0; i < fields.count; i++) {
+      long long own = clang->Type_getSizeOf(clang->getCursorType(fields.at[i]));
+      if (own >= 0 && own < bytes) bytes = own;
+    }
+    memset(is_field, true, (size_t)bytes);
+  } else if (es_c_is_record(unit, type)) {
     es_cursors fields = es_c_fields(unit, type);
     for (size_t i = 0; i < fields.count; i++) {
       long long offset = clang->Cursor_getOffsetOfField(fields.at[i]) / 8;
@@ -190,13 +197,18 @@ static void mark_fields(es_unit *unit, CXType type, bool *is_field) {
   }
 }
 
-void es_c_describe_records(es_unit *unit, es_ir_var *buffer, es_c_storage storage) {
+const bool *es_c_field_bytes(es_unit *unit, CXType type) {
   enum { MAX_BYTES = 1 << 16 };
-  size_t bytes = (size_t)storage.record * (size_t)es_bytes_of(storage.element);
+  long long bytes = unit->clang->Type_getSizeOf(type);
+  if (bytes <= 0 || bytes > MAX_BYTES) return NULL;
+  bool *is_field = ES_NEW(&unit->cx->keep, bool, (size_t)bytes);
+  if (is_field) mark_fields(unit, type, is_field);
+  return is_field && memchr(is_field, false, (size_t)bytes) ? is_field : NULL;
+}
+
+void es_c_describe_records(es_unit *unit, es_ir_var *buffer, es_c_storage storage) {
   buffer->record = storage.record;
-  bool *is_field = bytes && bytes <= MAX_BYTES ? ES_NEW(&unit->cx->keep, bool, bytes) : NULL;
-  if (is_field) mark_fields(unit, storage.type, is_field);
-  if (is_field && memchr(is_field, false, bytes)) buffer->is_field = is_field;
+  if (storage.record) buffer->is_field = es_c_field_bytes(unit, storage.type);
 }
 
 es_scalar es_c_promoted(es_scalar type) {

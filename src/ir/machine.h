@@ -88,8 +88,9 @@ typedef struct {
   es_scalar type;
   const es_ir_var *scalar;
   es_memory *memory;
-  es_wide offset; /* In bytes; of a scalar, the lane. */
-  bool is_entry;  /* Of a table of pointers. */
+  es_wide offset;  /* In bytes; of a scalar, the lane. */
+  bool is_entry;   /* Of a table of pointers. */
+  bool is_padding; /* Then it may be copied unset. */
 } es_place;
 
 es_place es_machine_locate(es_machine *m, const es_ir_expr *e, int32_t lane, bool is_write);

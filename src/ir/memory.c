@@ -33,7 +33,8 @@ es_page *es_memory_page(es_memory *memory, es_wide offset) {
   return page;
 }
 
-static bool is_padding(const es_ir_var *buffer, es_wide offset) {
+bool es_memory_is_padding(const es_memory *memory, es_wide offset) {
+  const es_ir_var *buffer = memory->var;
   return buffer->is_field && offset >= 0 &&
          !buffer->is_field[offset % ((es_wide)buffer->record * es_bytes_of(buffer->type.scalar))];
 }
@@ -47,7 +48,7 @@ uint64_t es_memory_read(es_memory *memory, es_wide offset, int bytes, bool *is_s
     if (!page || !at) page = es_memory_page(memory, offset + i);
     if (!page) return 0;
     bits |= (uint64_t)page->bytes[at] << 8 * i;
-    *is_stored &= page->stored[at] || is_padding(memory->var, offset + i);
+    *is_stored &= page->stored[at];
   }
   return bits;
 }

@@ -47,5 +47,7 @@ void es_memory_write(es_memory *memory, es_wide offset, int bytes, uint64_t bits
 /* Whether any of the bytes has a value that is not known. */
 bool es_memory_is_opaque(es_memory *memory, es_wide offset, int bytes);
 void es_memory_set_opaque(es_memory *memory, es_wide offset, int bytes, bool is_opaque);
+/* Whether no field of its struct is sure to cover that byte. */
+bool es_memory_is_padding(const es_memory *memory, es_wide offset);
 
 #endif

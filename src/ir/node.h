@@ -28,7 +28,7 @@ struct es_ir_var {
   es_ir_expr **contents;
   size_t content_count;
   int32_t record;       /* Unless 0, C counts its last dimension in records of so many elements. */
-  const bool *is_field; /* For each byte of a record that has padding, whether it is none. */
+  const bool *is_field; /* Unless NULL, which bytes of a record are no padding. */
   bool is_member;       /* Of a C struct, so that no sanitizer sees a pointer leave it. */
   bool is_global;       /* Code that is not seen may change it at any time. */
 };
@@ -145,6 +145,7 @@ struct es_ir_stmt {
   es_external_call call;
   const char *reason; /* Also, unless NULL, the words for a call that breaks its contract. */
   es_bytes_action action;
+  const bool *is_field; /* As in es_ir_var, if the bytes are one struct. */
   bool on_stack;
   /* For the C that is emitted of a `for`. They do not change what it means, and are not printed. */
   struct {

@@ -78,10 +78,12 @@ static void check_written(es_machine *m, es_memory *memory) {
   int bytes = es_bytes_of(var->type.scalar);
   bool is_stored = true;
   es_wide offset = 0;
-  for (; offset < memory->size && is_stored && !es_failed(m->cx); offset += bytes)
-    es_memory_read(memory, offset, bytes, &is_stored);
-  if (is_stored) return;
-  es_fault fault = {ES_FAULT_UNWRITTEN, var, var->span, var, .value = offset / bytes - 1};
+  for (; offset < memory->size && !es_failed(m->cx); offset++) {
+    es_memory_read(memory, offset, 1, &is_stored);
+    if (!is_stored && !es_memory_is_padding(memory, offset)) break;
+  }
+  if (offset >= memory->size || es_failed(m->cx)) return;
+  es_fault fault = {ES_FAULT_UNWRITTEN, var, var->span, var, .value = offset / bytes};
   fault.element = es_element_text(var, memory->extents, fault.value);
   es_machine_fault(m, fault);
 }

@@ -169,7 +169,7 @@ es_datum es_machine_read(es_machine *m, const es_place *place) {
     datum.is_opaque |= !is_set;
   }
   touch(m, place, false);
-  if (!is_set && es_machine_looks_for(m, ES_KIND_UNINIT))
+  if (!is_set && !place->is_padding && es_machine_looks_for(m, ES_KIND_UNINIT))
     fault_at(m, ES_FAULT_UNINIT, place, false);
   return datum;
 }

@@ -53,6 +53,8 @@ void es_machine_run_bytes(es_machine *m, const es_ir_stmt *s) {
   for (es_wide i = 0; i < count && es_machine_step(m, s->span); i++) {
     es_wide at = goes_down ? count - 1 - i : i;
     es_place from = moved(copies ? source : target, at), here = moved(target, at);
+    from.is_padding = (s->is_field && !s->is_field[(size_t)at]) ||
+                      (from.memory && es_memory_is_padding(from.memory, from.offset));
     if (copies || s->action == ES_BYTES_READ) value = es_machine_read(m, &from);
     if (s->action != ES_BYTES_READ) es_machine_write(m, &here, value);
   }

@@ -196,10 +196,57 @@ static void padding_need_not_be_written(void **state) {
       {"y->value = 2;", "unwritten n=0"},
       {"struct s t[20]; t[3].tag = 1; t[3].value = 2; *y = t[3];", "unknown"},
       {"struct s t[20]; t[3].tag = 1; *y = t[3];", "uninit n=0"},
+      {"char t[9]; struct s *p = (void *)t; p->tag = 1; p->value = 2; *y = *p;", "unknown"},
+      {"union { char c; int i; } u, v; u.c = 1; v = u; *y = (struct s){v.c};", "unknown"},
+      {"union { char c; int i; } u; u.c = 1; *y = (struct s){1, u.i};", "uninit n=0"},
   };
   expect_outcomes(
       *state,
       "struct s { char tag; int value; };\n// everyshape: writes y\nvoid f(int n, struct s y[1])",
+      cases, COUNT(cases));
+}
+
+static void a_struct_is_read_wherever_it_goes(void **state) {
+  static const body_case cases[] = {
+      {"for (int i = 0; i < n; i++) draw(x[i]);", "proved"},
+      {"for (int i = 0; i <= n; i++) draw(x[i]);", "out-of-bounds n=0"},
+      {"pick(x, n);", "out-of-bounds n=0"},
+      {"struct s *p = 0; draw(*p);", "out-of-bounds n=0"},
+      {"struct s t; t.a[0] = 1; draw(t);", "uninit n=0"},
+      {"if (n > 1) x[0].a[1] = 0;", "out-of-bounds n=2"},
+      {"if (n > 1) x[0].b[1] = 0;", "proved"},
+  };
+  expect_outcomes(*state,
+                  "struct s { int a[1], b[1]; };\nvoid draw(struct s);\n"
+                  "static struct s pick(const struct s *p, int i) { return p[i]; }\n"
+                  "void f(int n, struct s x[n])",
+                  cases, COUNT(cases));
+}
+
+static void memset_clears_pointers_to_structs(void **state) {
+  static const body_case cases[] = {
+      {"memset(t, 0, sizeof *t); x[0] = t->next != 0 && t->next->k;", "proved"},
+      {"memset(t, 0, sizeof *t); t->next->k = 1;", "out-of-bounds t->k=0"},
+      {"memset(t, 0, sizeof *t); assert(!t->next);", "proved"},
+  };
+  expect_outcomes(*state,
+                  "#include <assert.h>\n#include <string.h>\nstruct s { struct s *next; int k; };\n"
+                  "void f(struct s *t, int x[1])",
+                  cases, COUNT(cases));
+}
+
+static void a_contract_holds_for_small_arrays_too(void **state) {
+  static const body_case cases[] = {
+      {"int ends[2] = {0, n}; x[last(2, ends)] = 0;", "proved"},
+      {"int ends[2] = {0, n}; first(3, ends);", "out-of-bounds n=0"},
+      {"x[0] = 9; digit(x);", "unknown"},
+  };
+  expect_outcomes(
+      *state,
+      "static int first(int n, const int p[n]) { return n ? p[0] : 0; }\n"
+      "static int last(int n, const int p[n]) { return n ? p[n - 1] : 0; }\n"
+      "// everyshape: values p in 0 .. 3\nstatic int digit(const int *p) { return *p; }\n"
+      "void f(int n, int x[n + 1])",
       cases, COUNT(cases));
 }
 
@@ -216,11 +263,18 @@ static void choices_and_parts_do_not_multiply(void **state) {
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {
-      WITH_CONTEXT(a_pointer_may_be_chosen),     WITH_CONTEXT(a_table_points_to_rows),
-      WITH_CONTEXT(fields_are_parameters),       WITH_CONTEXT(structs_lie_in_arrays),
-      WITH_CONTEXT(constants_are_read),          WITH_CONTEXT(bytes_are_copied_and_filled),
-      WITH_CONTEXT(the_heap_may_run_out),        WITH_CONTEXT(a_pointer_to_a_struct_may_be_null),
-      WITH_CONTEXT(padding_need_not_be_written), WITH_CONTEXT(choices_and_parts_do_not_multiply)};
+  const struct CMUnitTest tests[] = {WITH_CONTEXT(a_pointer_may_be_chosen),
+                                     WITH_CONTEXT(a_table_points_to_rows),
+                                     WITH_CONTEXT(fields_are_parameters),
+                                     WITH_CONTEXT(structs_lie_in_arrays),
+                                     WITH_CONTEXT(constants_are_read),
+                                     WITH_CONTEXT(bytes_are_copied_and_filled),
+                                     WITH_CONTEXT(the_heap_may_run_out),
+                                     WITH_CONTEXT(a_pointer_to_a_struct_may_be_null),
+                                     WITH_CONTEXT(padding_need_not_be_written),
+                                     WITH_CONTEXT(a_struct_is_read_wherever_it_goes),
+                                     WITH_CONTEXT(memset_clears_pointers_to_structs),
+                                     WITH_CONTEXT(a_contract_holds_for_small_arrays_too),
+                                     WITH_CONTEXT(choices_and_parts_do_not_multiply)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -135,6 +135,22 @@ static void no_barrier_follows_a_declaration(void **state) {
   expect_outcomes(*state, head, cases, COUNT(cases));
 }
 
+static void each_thread_runs_the_declarations(void **state) {
+#define ODD \
+  "int omp_get_thread_num(void);" REGION("") "{ int t = omp_get_thread_num(), odd = t & 1;"
+  static const body_case cases[] = {
+      {ODD SHARED_OUT("") "x[odd ? n - 1 - i : i] += 1; }", "unknown"},
+      {ODD "int last = n - 1;" SHARED_OUT("") "x[last - i] = odd; }", "proved"},
+      {REGION("") "{ struct { float a; } s;" SHARED_OUT("") "{ if (!i) s.a = 1; x[i] = s.a; } }",
+       "uninit n=2"},
+      {REGION("") "{ static float s;" SHARED_OUT("") "{ s = 1; x[i] = s; } }", "race n=2"},
+      {"int from = 0;" REGION(
+           "") "{\n#pragma omp for\nfor (int i = from; i < n; i++) if (!i) from = n; }",
+       "unknown"},
+  };
+  expect_outcomes(*state, head, cases, COUNT(cases));
+}
+
 static void directives_are_read_as_the_compiler_reads_them(void **state) {
   static const body_case cases[] = {
       {"\n#define THREADS _Pragma(\"omp parallel for\")\nTHREADS " EACH "x[0] = 0;", "race n=2"},
@@ -179,6 +195,7 @@ int main(void) {
                                      WITH_CONTEXT(every_lock_of_an_iteration_counts),
                                      WITH_CONTEXT(a_copy_is_not_its_original),
                                      WITH_CONTEXT(no_barrier_follows_a_declaration),
+                                     WITH_CONTEXT(each_thread_runs_the_declarations),
                                      WITH_CONTEXT(directives_are_read_as_the_compiler_reads_them),
                                      WITH_CONTEXT(a_witness_names_both_iterations_and_the_element)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -105,3 +105,14 @@ void strict(int n, float y[n]) {
 #endif
   for (int i = 0; i < n; i++) y[i] *= 2;
 }
+
+// left: merges(n, F(n))
+void merges(int n, float y[n]) {
+  int level = 3;
+#pragma omp parallel for reduction(max : level)
+  for (int i = 0; i < n; i++) {
+    level = 1;
+    y[i] *= 2;
+  }
+  if (n) y[0] = level;
+}
