@@ -85,6 +85,12 @@ void es_doubt_unless(es_site *s, es_expr enough, const char *reason) {
   es_add_need(s->w, doubt);
 }
 
+void es_doubt_if_empty(es_site *s, int input) {
+  if (es_input(s, input) && !es_is_stuck(s))
+    es_doubt_unless(s, es_not(s->cx, es_has_no_elements(s->cx, &s->in[input]->shape)),
+                    "an input is empty");
+}
+
 bool es_in_case(es_site *s, es_expr condition) {
   if (es_holds(s->k, condition)) return true;
   if (es_is_stuck(s) || es_holds(s->k, es_not(s->cx, condition))) return false;

@@ -51,6 +51,8 @@ void es_later_releases_need(es_site *s, es_expr claim, const char *reason);
 void es_abandon(es_site *s, const char *reason);
 /* A doubt that leaves the outputs as they are. `enough` rules it out, and may be NULL. */
 void es_doubt_unless(es_site *s, es_expr enough, const char *reason);
+/* For an operator on which onnxruntime may crash, rather than refuse, if that input is empty. */
+void es_doubt_if_empty(es_site *s, int input);
 /* For what a formula cannot express, such as a rank. It may leave the site stuck. */
 bool es_in_case(es_site *s, es_expr condition);
 

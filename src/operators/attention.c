@@ -35,7 +35,15 @@ void es_rule_attention(es_site *s) {
   es_apply_signature(s, "?, ?, ?, ?, b g p k, b g p v, b");
   if (!bind_total(s)) return;
   need_whole_groups(s);
-  es_match_input(s, 3, "m | s~ m | n~ s~ m | b~ n~ s~ m");
+  /* Past the opsets that onnxruntime has, the specification counts. */
+  bool spreads_mask = is_packed || s->frame->opset > 24;
+  es_match_input(s, 3,
+                 spreads_mask ? "m | s~ m | n~ s~ m | b~ n~ s~ m" : "m | s m | n~ s m | b~ n~ s m");
+  if (es_input(s, 3) && s->in[3]->shape.rank == 1)
+    es_doubt_unless(s, NULL, "onnxruntime takes no mask of rank 1");
+  if (es_input(s, 4) && s->out_count < 3)
+    es_doubt_unless(s, NULL, "onnxruntime takes no past without a present");
+  for (int i = 0; i < 3; i++) es_doubt_if_empty(s, i);
   if (*es_letter(s, 'm'))
     es_doubt_unless(s, es_eq(s->cx, *es_letter(s, 'm'), *es_letter(s, 't')),
                     "the mask and the keys differ in length");
@@ -102,6 +110,7 @@ void es_rule_multi_head_attention(es_site *s) {
   es_apply_signature(
       s, "b s n*k, b l n*k | b n l k, b l n*v | b n l v, 2*n*k+n*v, ?, ?, b n p k, b n p v");
   if (!bind_total(s)) return;
+  for (int i = 0; i < 3; i++) es_doubt_if_empty(s, i);
   match_padding_mask(s, 4, false);
   es_match_input(s, 5, "b~ n~ s t");
   es_apply_signature(s, "-> b s n*v, b n t k, b n t v, b n s t");
@@ -123,6 +132,9 @@ void es_rule_group_query_attention(es_site *s) {
   if (!es_apply_signature(s, "b s h*k, b s g*k, b s g*k, b g p k, b g p k, b | b 1, ?, m r, m r"))
     return;
   need_whole_groups(s);
+  int unit = es_input(s, 7) ? 16 : 8;
+  es_need_that(s, es_is(s, es_mod(cx, *es_letter(s, 'k'), es_num(s, unit)), ES_EQ, 0),
+               "the width of a head is no multiple of %d", unit);
   es_expr length = *es_letter(s, 's'), past = *letter_or(s, 'p', 0);
   es_need_that(s, es_is(s, total, ES_GE, 1), "the total length is not positive");
   es_need_that(s,
@@ -157,11 +169,27 @@ void es_rule_linear_attention(es_site *s) {
   if (es_input(s, 3)) es_output(s, 1)->type = es_output(s, 2)->type = s->in[3]->type;
 }
 
+static const char too_long[] = "the sequence is longer than the table of rotations";
+
 void es_rule_rotary(es_site *s) {
   es_apply_signature(s, es_input(s, 3) ? "b s _ | b _ s _, m r, m r, b s"
                                        : "b s _ | b _ s _, b s r, b s r");
-  if (es_input(s, 3) && !es_is_stuck(s)) es_need_indices(s, s->in[3], *es_letter(s, 'm'), false);
-  s->out->shape = s->in[0]->shape;
+  if (es_is_stuck(s)) return;
+  es_ctx *cx = s->cx;
+  const es_dims *shape = &s->in[0]->shape;
+  int64_t turned = es_integer_attribute(s, "rotary_embedding_dim", 0);
+  int64_t heads = shape->rank == 3 ? es_integer_attribute(s, "num_heads", 1) : 1;
+  es_expr width = es_mul(cx, es_num(s, 2), *es_letter(s, 'r'));
+  es_expr of_heads = es_mul(cx, es_num(s, heads), width), whole = es_last(shape, 0);
+  es_doubt_unless(s,
+                  turned ? es_and(cx, es_is(s, width, ES_EQ, turned), es_le(cx, of_heads, whole))
+                         : es_eq(cx, of_heads, whole),
+                  "the table of rotations and the heads differ in width");
+  if (es_input(s, 3)) {
+    es_need_that(s, es_le(cx, *es_letter(s, 's'), *es_letter(s, 'm')), too_long);
+    es_need_indices(s, s->in[3], *es_letter(s, 'm'), false);
+  }
+  s->out->shape = *shape;
 }
 
 /* One position stands for a run that starts there. */
@@ -169,7 +197,7 @@ void es_rule_fused_rotary(es_site *s) {
   if (!es_apply_signature(s, "b s _ | b _ s _, b s | 1 | (), m r, m r")) return;
   es_expr table = *es_letter(s, 'm'), spare = es_sub(s->cx, table, *es_letter(s, 's'));
   if (!es_integer_attribute(s, "is_packed_batching", 0))
-    es_need_that(s, es_ge0(s->cx, spare), "the sequence is longer than the table of rotations");
+    es_need_that(s, es_ge0(s->cx, spare), too_long);
   es_need_indices(s, s->in[1], s->in[1]->shape.rank == 2 ? table : es_plus(s->cx, spare, 1), false);
   s->out->shape = s->in[0]->shape;
 }

@@ -60,9 +60,9 @@ static void need_divisors(es_site *s, es_value *v) {
                      : NULL;
   if (claim) claim = es_or(s->cx, is_empty, claim);
   if (claim && es_holds(s->k, claim)) return;
-  if (v->is_data)
+  if (v->is_data && !v->has_sizes)
     s->w->assumes |= ES_ASSUMES_VALID_DATA;
-  else if (claim && (v->elements || es_is_exact(b)))
+  else if (claim && !v->is_data && (v->elements || es_is_exact(b)))
     es_need_that(s, claim, reason);
   else
     es_doubt_unless(s, claim, reason);
@@ -185,8 +185,7 @@ void es_rule_cast(es_site *s) {
   }
   to->shape = from->shape;
   to->is_data = from->is_data;
-  if (to->type == ES_ONNX_BOOL || from->type == ES_ONNX_BOOL)
-    to->twin = es_first_twin(from);
+  if (to->type == ES_ONNX_BOOL || from->type == ES_ONNX_BOOL) to->twin = es_first_twin(from);
   es_number *elements = has_elements(s, from) ? es_new_elements(s->cx, to) : NULL;
   for (int i = elements ? es_few_elements(to) : 0; to->elements && i-- > 0;)
     if (!es_cast_number(s, from->type, to->type, from->elements[i], &elements[i]))
@@ -213,6 +212,16 @@ void es_rule_cast(es_site *s) {
 void es_rule_identity(es_site *s) { es_copy_value(s->out, s->in[0]); }
 
 /* Every output has the shape of the first input. The variant says what `axis` is by default. */
+void es_rule_batch_normalization(es_site *s) {
+  es_apply_signature(s, s->in[0]->shape.rank == 1 ? "n, 1, 1, 1, 1 -> n, 1, 1, 1, 1"
+                                                  : "n c ..., c, c, c, c -> n c ..., c, c, c, c");
+}
+
+void es_rule_same_shape_unless_empty(es_site *s) {
+  es_doubt_if_empty(s, 0);
+  es_rule_same_shape(s);
+}
+
 void es_rule_same_shape(es_site *s) {
   int64_t axis = s->op->variant == ES_SOFTMAX_AXIS && s->frame->opset < 13 ? 1 : -1;
   if (s->op->variant) es_axis(s, es_integer_attribute(s, "axis", axis), s->in[0]->shape.rank);

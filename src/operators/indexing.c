@@ -266,6 +266,7 @@ void es_rule_top_k(es_site *s) {
                      es_is(s, es_product_of(s->cx, &shape, 0, axis), ES_GE, 1)),
                "its input has no rows");
   es_output(s, 1)->bounds = (es_element_bounds){es_num(s, 0), es_plus(s->cx, shape.at[axis], -1)};
+  es_output(s, 1)->has_sizes = true;
   shape.at[axis] = count;
   s->out->shape = es_output(s, 1)->shape = shape;
   take_some(s);

@@ -162,6 +162,7 @@ void es_rule_one_hot(es_site *s) {
                       es_cast_number(s, given->type, ES_ONNX_INT64, given->elements[0], &depth)))
     depth.top = es_new_size(s, given->is_data ? ES_DATA_SIZE : ES_OPAQUE, NULL, NULL);
   if (!es_need_that(s, es_is(s, depth.top, ES_GE, 1), "its depth is not positive")) return;
+  es_doubt_if_empty(s, 0);
   es_append_part(s, &s->out->shape, shape, 0, axis);
   es_append(s, &s->out->shape, depth.top);
   es_append_part(s, &s->out->shape, shape, axis, shape->rank);

@@ -27,6 +27,9 @@ void es_rule_matrix_product(es_site *s) {
   es_dims b = as_matrices(s, s->in[s->op->variant]->shape, "transB", "transBatchB");
   es_expr rows = a.rank > 1 ? es_last(&a, 1) : NULL, columns = b.rank > 1 ? es_last(&b, 0) : NULL;
   es_need_equal(s, es_last(&a, 0), es_last(&b, b.rank > 1), "the inner sizes differ");
+  const es_value *zero = strncmp(s->op->name, "ms.", 3) != 0 ? es_input(s, 2) : NULL;
+  if (zero && es_few_elements(zero) != 1)
+    es_doubt_unless(s, NULL, "onnxruntime takes only one zero point for the first factor");
   a.rank -= rows ? 2 : 1;
   b.rank -= columns ? 2 : 1;
   s->out->shape = es_broadcast_dims(s, &a, &b);
@@ -96,6 +99,9 @@ void es_rule_einsum(es_site *s) {
   }
   if (es_is_stuck(s) || !es_insist(s, *at != ',', malformed)) return;
   es_dims *to = &s->out->shape;
+  for (int i = 0; i < s->in_count; i++) es_doubt_if_empty(s, i);
+  for (int c = 'A'; c <= 'Z' && !*at; c++)
+    if (all.uses[c] == 1) es_doubt_unless(s, NULL, "onnxruntime infers no output with capitals");
   if (!*at) *to = all.run;
   for (int c = 'A'; c <= 'z' && !*at; c++)
     if (all.uses[c] == 1) es_append(s, to, all.sizes[c]);
@@ -122,6 +128,7 @@ void es_rule_recurrent(es_site *s) {
                          : "t b i, ?, ?, d 2*g*h, b, d b h, d b h, d 3*h -> t d b h, d b h, d b h");
   if (es_is_stuck(s)) return;
   es_doubt_unless(s, es_is(s, *es_letter(s, 'b'), ES_GE, 1), "the batch is empty");
+  if (s->op->variant != 4) es_doubt_if_empty(s, 0); /* Only an LSTM takes an empty sequence. */
   if (es_input(s, 4)) es_need_indices(s, s->in[4], es_plus(s->cx, *es_letter(s, 't'), 1), false);
 }
 

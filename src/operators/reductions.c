@@ -126,5 +126,16 @@ void es_rule_loss(es_site *s) {
   es_apply_signature(s, es_attribute_is(s, "reduction", "none")
                             ? "n c ..., n ..., c -> n ..., n c ..."
                             : "n c ..., n ..., c -> (), n c ...");
-  s->w->assumes |= ES_ASSUMES_VALID_DATA;
+  if (es_is_stuck(s)) return;
+  const es_value *labels = s->in[1];
+  es_expr lowest = es_hull_of_elements(s, labels).lowest;
+  bool ignores_none = !es_attribute(s, "ignore_index") ||
+                      (lowest && es_holds(s->k, es_is(s, lowest, ES_GT,
+                                                      es_integer_attribute(s, "ignore_index", 0))));
+  if (ignores_none)
+    es_need_indices(s, labels, *es_letter(s, 'c'), true);
+  else if (labels->is_data && !labels->has_sizes)
+    s->w->assumes |= ES_ASSUMES_VALID_DATA;
+  else
+    es_doubt_unless(s, NULL, "a label is out of range");
 }

@@ -69,7 +69,11 @@ static void need_supported_axes(es_site *s, const es_expr *is_kept) {
             "onnxruntime does not interpolate at this rank");
   if (rank < 4) return;
   es_need_that(s, is_kept[0], "it would interpolate along the batch");
-  es_need_that(s, rank == 4 ? es_or(s->cx, is_kept[1], is_kept[3]) : is_kept[1],
+  es_expr channels_are_last = rank == 4 ? is_kept[3] : es_bool(s->cx, false);
+  for (int i = 1; i < 3 && is_cubic && !es_integer_attribute(s, "antialias", 0); i++)
+    channels_are_last =
+        es_and(s->cx, channels_are_last, es_ge(s->cx, s->out->shape.at[i], s->in[0]->shape.at[i]));
+  es_need_that(s, es_or(s->cx, is_kept[1], channels_are_last),
                "it would interpolate along the channels");
 }
 

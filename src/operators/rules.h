@@ -17,7 +17,8 @@ es_rule es_rule_attention, es_rule_fused_attention, es_rule_multi_head_attention
 es_rule es_rule_if;
 /* elementwise.c */
 es_rule es_rule_unary, es_rule_broadcast, es_rule_clip, es_rule_where, es_rule_cast,
-    es_rule_identity, es_rule_same_shape, es_rule_dropout;
+    es_rule_identity, es_rule_same_shape, es_rule_same_shape_unless_empty,
+    es_rule_batch_normalization, es_rule_dropout;
 /* quantizing.c */
 es_rule es_rule_quantize, es_rule_pack;
 /* indexing.c */
@@ -50,8 +51,9 @@ es_rule es_rule_slice, es_rule_split, es_rule_concat, es_rule_pad, es_rule_cente
 es_rule es_rule_split_strings, es_rule_normalize_strings, es_rule_count_ngrams,
     es_rule_decode_image;
 /* windows.c */
-es_rule es_rule_convolution, es_rule_deformable_convolution, es_rule_transposed_convolution,
-    es_rule_pool, es_rule_unpool, es_rule_columns_to_image, es_rule_roi_pool, es_rule_roi_align;
+es_rule es_rule_convolution, es_rule_fused_convolution, es_rule_deformable_convolution,
+    es_rule_transposed_convolution, es_rule_pool, es_rule_unpool, es_rule_columns_to_image,
+    es_rule_roi_pool, es_rule_roi_align;
 
 /* For a positive divisor. */
 static inline es_expr es_ceiling_div(const es_site *s, es_expr a, es_expr b) {

@@ -98,7 +98,9 @@ void es_rule_split_to_sequence(es_site *s) {
     }
     es_need_equal(s, whole, sum, "the parts do not add up to axis %d", axis);
   }
-  if (sizes.at || es_integer_attribute(s, "keepdims", 1)) return;
+  if ((sizes.at && s->in[1]->shape.rank) || es_integer_attribute(s, "keepdims", 1)) return;
+  if (sizes.at && !es_is_one(sizes.at[0]))
+    es_abandon(s, "without `keepdims`, onnxruntime and the specification differ");
   to->rank = axis;
   es_append_part(s, to, &s->in[0]->shape, axis + 1, s->in[0]->shape.rank);
 }

@@ -194,6 +194,7 @@ void es_rule_pad(es_site *s) {
     s->out->shape.at[axis] = size;
   }
   if (!es_is_integer_type(s->out->type)) return;
+  if (!copies && es_input(s, 2)) s->out->has_sizes |= s->in[2]->has_sizes;
   es_element_bounds own = es_hull_of_elements(s, s->in[0]);
   s->out->bounds = es_join_bounds(s, own,
                                   copies           ? own

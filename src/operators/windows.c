@@ -25,7 +25,11 @@ static bool pads_to_same(es_site *s) {
 /* `kernel` may be NULL for that of the attribute. */
 static window window_along(es_site *s, int axis, int count, es_expr kernel) {
   es_ctx *cx = s->cx;
-  if (!kernel) kernel = listed(s, "kernel_shape", axis, count, 1);
+  if (!kernel)
+    kernel = listed(s, "kernel_shape", axis, count, 1);
+  else if (es_attribute(s, "kernel_shape") && es_attribute(s, "kernel_shape")->integers.count)
+    es_need_equal(s, kernel, listed(s, "kernel_shape", axis, count, 1),
+                  "the weights do not have the `kernel_shape`");
   window w = {
       kernel,
       es_plus(cx, es_mul(cx, listed(s, "dilations", axis, count, 1), es_plus(cx, kernel, -1)), 1),
@@ -65,6 +69,14 @@ void es_rule_convolution(es_site *s) {
   for (int i = 2; i < from->rank; i++)
     es_append(s, to,
               convolved(s, window_along(s, i - 2, from->rank - 2, kernel->at[i]), from->at[i], i));
+}
+
+/* Its fourth input is added to the result. */
+void es_rule_fused_convolution(es_site *s) {
+  es_rule_convolution(s);
+  s->run = s->out->shape.at;
+  s->run_length = s->out->shape.rank;
+  es_match_input(s, 3, "...");
 }
 
 void es_rule_deformable_convolution(es_site *s) {
@@ -108,7 +120,10 @@ void es_rule_transposed_convolution(es_site *s) {
   es_dims *to = &s->out->shape;
   if (!es_need_rank(s, 0, 3, ES_MAX_RANK) || !es_need_rank(s, 1, from->rank, from->rank)) return;
   es_need_equal(s, from->at[1], kernel->at[0], "the channels do not fit the weights");
-  *es_letter(s, 'm') = es_mul(s->cx, kernel->at[1], es_num(s, es_integer_attribute(s, "group", 1)));
+  es_expr groups = es_num(s, es_integer_attribute(s, "group", 1));
+  es_need_that(s, es_is(s, es_mod(s->cx, from->at[1], groups), ES_EQ, 0),
+               "the groups do not divide the channels");
+  *es_letter(s, 'm') = es_mul(s->cx, kernel->at[1], groups);
   es_match_input(s, 2, "m");
   *to = (es_dims){2, {from->at[0], *es_letter(s, 'm')}};
   for (int i = 2; i < from->rank; i++) {
@@ -152,6 +167,7 @@ void es_rule_pool(es_site *s) {
     es_need_that(s, es_ge0(s->cx, es_last(to, 0)), "axis %d is too short for the window", i);
   }
   es_output(s, 1)->shape = *to;
+  es_output(s, 1)->has_sizes = true;
   es_output(s, 1)->bounds = (es_element_bounds){
       es_num(s, 0), es_plus(s->cx, es_product_of(s->cx, from, 0, from->rank), -1)};
 }

@@ -128,3 +128,61 @@ def test_a_model_that_fails_is_not_proved(name):
 def test_a_model_that_always_runs_is_proved(name):
     checked, runs, _ = compare(model_of(VECTORS, SIZES + HARMLESS[name]), points=POINTS)
     assert (checked.verdict, runs) == ("proved", len(POINTS))
+
+
+MS = "com.microsoft."
+PARTS = "float[a, b] x", "s = SplitToSequence<keepdims=0>(x, #1); e = SequenceAt(s, #0);"
+LABELS = "float[a, b] x", "s = Shape<end=1>(x); m = Squeeze(s); r = Range(#0, m, #1);"
+EMPTY = "float[1, 2, a] x, float[2] g", "e = Slice(x, #[1], #[99], #[2]);"
+STEPS = "float[a, 1, 2] x, float[1, 9, 2] w, float[1, 9, 3] r", "e = Slice(x, #[1], #[99]);"
+HEADS = "float[1, 2, a, 4] q, float[1, 2, b, 4] k"
+INDICES_AND_DATA = "float[2] x, int64[a] o", "s = Shape(o); m = Squeeze(s);"
+LENGTHS = "t = Shape<start=1, end=2>(q); n = Cast<to=6>(t); d = Sub(t, #[1]); l = Cast<to=6>(d);"
+
+# Inputs, nodes to start with, and one more. onnxruntime refuses each at some size, or crashes.
+OPERATORS = [
+    (*PARTS, "u = Gather(e, #0); z = Gather(u, #0)"),
+    (*PARTS, "z = Gather(e, #1)"),
+    (*LABELS, "z = SoftmaxCrossEntropyLoss(x, r)"),
+    (*LABELS, "z = NegativeLogLikelihoodLoss<ignore_index=-100>(x, r)"),
+    (*LABELS, "z = NegativeLogLikelihoodLoss<ignore_index=1>(x, r)"),
+    (*EMPTY, "z = InstanceNormalization(e, g, g)"),
+    (*EMPTY, "z = LpNormalization(e)"),
+    (*EMPTY, 'z = Einsum<equation="abc,abc->ab">(e, e)'),
+    (*EMPTY, "i = Cast<to=7>(e); z = OneHot(i, #3, g)"),
+    (*EMPTY, f"t = Transpose<perm=[0, 2, 1]>(e); z = {MS}MultiHeadAttention<num_heads=1>(t, t, t)"),
+    (*STEPS, "y, z = GRU<hidden_size=3>(e, w, r)"),
+    (*INDICES_AND_DATA, "t = Pad(o, #[0, 1], m); z = Gather(x, t)"),
+    (*INDICES_AND_DATA, "v, t = TopK(o, s); u = Add(t, o); z = Gather(x, u)"),
+    (*INDICES_AND_DATA, "d = Sub(s, #2); p = Add(o, #1); e = Mul(d, p); z = Div(#[4], e)"),
+    (HEADS + ", float[1, 1, 1, b] m", "", "z = Attention(q, k, k, m)"),
+    (HEADS + ", float[b] m", "", "z = Attention(q, k, k, m)"),
+    (HEADS, "", "z = Attention(q, q, q, , k, k)"),
+    (HEADS, "e = Slice(k, #[1], #[99], #[2]);", "z = Attention(q, e, e)"),
+    ("float[1, 1, a, 4] x, int64[1, a] p, float[2, 2] r", "", "z = RotaryEmbedding(x, r, r, p)"),
+    ("float[1, 1, 1, a] x, float[1, 1, 1] r", "", "z = RotaryEmbedding(x, r, r)"),
+    ("float[1, a, b, 3] x", "", 'z = Resize<mode="cubic">(x, , , #[1, 2, 2, 3])'),
+    ("float[a, 4, 4] x", "", "z = LRN<size=3>(x)"),
+    ("float[1, 1, 5] x, float[1, 1, a] k", "", "z = Conv<kernel_shape=[3]>(x, k)"),
+    ("float[1, a, 3] x, float[a, 1, 2] k", "", "z = ConvTranspose<group=2>(x, k)"),
+    (
+        "float[1, 1, a] x, float[1, 1, 1] k, float[1, 1, b] y", "",
+        f'z = {MS}FusedConv<activation="Relu">(x, k, , y)',
+    ),
+    ("uint8[a, 2] x, uint8[2, 3] w, uint8[a] p", "", "z = MatMulInteger(x, w, p)"),
+    ("float[a, b] x", "", 'z = Einsum<equation="aB">(x)'),
+    (
+        "float[1, a, 8] q, float[1, a, 4] k", LENGTHS,
+        f"z, u, v = {MS}GroupQueryAttention<num_heads=2, kv_num_heads=1>(q, k, k, , , l, n)",
+    ),
+    ("float[a] x, float[b] y", "", "z = BatchNormalization(x, y, y, y, y)"),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("inputs", "start", "last"), OPERATORS, ids=lambda text: text[-30:])
+def test_what_an_operator_refuses_is_not_proved(inputs, start, last):
+    model = model_of(inputs, start + last, opset=23)
+    points = [{"a": a, "b": b} for a in (1, 2, 3) for b in (1, 2, 3)]
+    checked, runs, _ = compare(model, points=points)
+    assert runs < len(points), "the label is wrong"
+    assert checked.verdict != "proved"
