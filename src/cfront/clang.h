@@ -32,7 +32,7 @@
   X(getElementType) X(getNumElements) X(getCursorResultType) X(Cursor_isVariadic) \
   X(isFileMultipleIncludeGuarded) X(getCanonicalCursor) X(getCursorTLSKind) \
   X(Cursor_hasVarDeclExternalStorage) X(Cursor_isFunctionInlined) X(getClangVersion) \
-  X(getInclusions) X(getCursorSemanticParent)
+  X(getInclusions)
 // clang-format on
 
 #define ES_CLANG_MEMBER(name) __typeof__(clang_##name) *(name);

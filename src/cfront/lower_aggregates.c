@@ -64,6 +64,8 @@ void es_lower_read_whole(es_lowering *l, CXCursor cursor, es_c_place place) {
   const es_c_variable *v = place.variable;
   if (v && v->is_input) return;
   es_lower_at(l, cursor);
+  if (place.array)
+    es_lower_copy(l, cursor, es_place_of(es_lower_unnamed(l, cursor, place.type)), place);
   if (v && v->scalar) es_lower_keep(l, es_ir_use(l->program, v->scalar));
   for (size_t i = 0; v && i < v->part_count; i++)
     es_lower_read_whole(l, cursor, es_place_of(v->parts[i]));

@@ -22,7 +22,12 @@ es_ir_expr *es_lower_asserted(es_lowering *l, CXCursor condition) {
 }
 
 /* Text that the callee can only read, and the standard streams, are no memory of the program's. */
-static bool is_harmless(es_lowering *l, CXCursor argument) {
+static bool is_harmless(const es_c_call *c, CXCursor argument) {
+  es_lowering *l = c->l;
+  /* These read as many bytes as they are told, and not up to the end of the text. */
+  if (ES_IS_AMONG(c->name, "fwrite", "fwrite_unlocked", "write", "pwrite", "send", "sendto",
+                  "memchr", "memrchr", "memmem", "bcmp"))
+    return false;
   argument = es_unit_bare(l->unit, argument);
   if (argument.kind == CXCursor_StringLiteral) return true;
   es_cursors inner = argument.kind == CXCursor_UnexposedExpr ? es_unit_operands(l->unit, argument)
@@ -42,7 +47,7 @@ static es_ir_exprs lower_arguments(es_c_call *c, bool skips_harmless) {
     bool is_struct = es_lower_type(l, argument).kind == CXType_Record;
     if (is_struct) es_lower_discard(l, argument);
     es_lower_add_operand(l, &operands,
-                         is_struct || (skips_harmless && is_harmless(l, argument))
+                         is_struct || (skips_harmless && is_harmless(c, argument))
                              ? es_lower_zero(l, ES_INT32)
                              : es_lower_expr(l, argument));
   }
@@ -92,7 +97,7 @@ static bool lower_on_numbers(es_c_call *c) {
     CXType type = es_lower_type(c->l, argument);
     if ((es_c_holds_pointer(c->l->unit, type) || es_c_is_array(c->l->unit, type) ||
          es_lower_is_address(c->l, argument)) &&
-        !is_harmless(c->l, argument))
+        !is_harmless(c, argument))
       return false;
   }
   es_lower_opaque_result(c, lower_arguments(c, true));

@@ -180,6 +180,18 @@ static bool hides_extents(const es_lowering *l, CXType type) {
   return es_c_has_variable_length(l->unit, type);
 }
 
+/* `typeof` evaluates an operand whose type has a variable length. */
+static bool type_has_effect(es_lowering *l, const es_c_variable *v) {
+  es_cursors spelled = es_c_has_variable_length(l->unit, v->type)
+                           ? spelled_extents(l, v->declaration)
+                           : (es_cursors){0};
+  for (size_t i = 0; i < spelled.count; i++)
+    if (!es_is_integer(es_c_type_of(l->unit, spelled.at[i])) &&
+        es_lower_has_effect(l, spelled.at[i]))
+      return true;
+  return false;
+}
+
 static bool is_table_of_literals(es_lowering *l, const es_c_variable *v, CXCursor initialiser) {
   es_scalar element = es_c_is_array(l->unit, v->type)
                           ? es_c_scalar(l->unit, es_c_pointee(l->unit, v->type))
@@ -210,7 +222,7 @@ void es_lower_declaration(es_lowering *l, CXCursor declaration) {
   if (!v) return;
   if (es_unit_has_attribute(l->unit, declaration, "cleanup(")) {
     es_lower_refuse(l, declaration, "the attribute `cleanup` is not supported");
-  } else if (hides_extents(l, v->type)) {
+  } else if (hides_extents(l, v->type) || type_has_effect(l, v)) {
     es_lower_refuse_type(l, declaration, v->type);
   } else if (es_c_value_type(l->unit, v->type).scalar != ES_NO_TYPE &&
              !es_c_is_array(l->unit, v->type)) {

@@ -53,7 +53,11 @@ void es_lower_lengths_in_type(es_lowering *l, CXCursor cursor) {
 static es_ir_expr *lower_cast(es_lowering *l, CXCursor cursor, CXCursor operand) {
   es_lower_lengths_in_type(l, cursor);
   if (is_void(l, cursor)) {
-    if (es_unit_bare(l->unit, operand).kind != CXCursor_DeclRefExpr) es_lower_discard(l, operand);
+    enum CXCursorKind kind = es_unit_bare(l->unit, operand).kind;
+    if (es_lower_type(l, operand).kind == CXType_Record && kind != CXCursor_CallExpr)
+      es_lower_keep(l, es_lower_locate(l, operand, true).address); /* No compiler reads it. */
+    else if (kind != CXCursor_DeclRefExpr)
+      es_lower_discard(l, operand);
     return NULL;
   }
   es_scalar to = es_c_type_of(l->unit, cursor);

@@ -101,6 +101,13 @@ static void bind(es_lowering *callee, es_c_variable *v, argument a, CXCursor cal
   }
 }
 
+/* A struct is passed with the values that these have, so no other argument may change them. */
+static void list_scalars(es_lowering *l, const es_c_variable *v, es_ir_exprs *list) {
+  for (size_t i = 0; v && i < v->part_count; i++) list_scalars(l, v->parts[i], list);
+  if (v && v->scalar && v->scalar->type.lanes == 1)
+    ES_PUSH(&l->unit->arena, *list, es_ir_use(l->program, v->scalar));
+}
+
 static es_c_names pass_arguments(es_c_call *c, es_lowering *callee, argument *arguments) {
   es_lowering *l = c->l;
   es_c_names names = {callee, ES_NEW(&l->unit->arena, es_c_variable *, c->count), c->count};
@@ -111,7 +118,12 @@ static es_c_names pass_arguments(es_c_call *c, es_lowering *callee, argument *ar
         es_lower_variable(callee, l->clang->Cursor_getArgument(callee->definition, (unsigned)i));
     if (names.arguments[i])
       arguments[i] = evaluate(c, callee, names.arguments[i], es_call_argument(c, i));
-    es_lower_add_operand(l, &operands, arguments[i].value);
+    es_ir_exprs fields = {0};
+    list_scalars(l, arguments[i].place.variable, &fields);
+    es_lower_add_operand(
+        l, &operands,
+        fields.count ? es_ir_opaque(l->program, (es_type){ES_INT32, 1}, fields.at, fields.count)
+                     : arguments[i].value);
   }
   es_lower_expect_no_order(l, c->cursor, &operands);
   return names;
@@ -166,6 +178,8 @@ static void lower_frame(es_c_call *c, es_lowering *callee, es_c_directives direc
   callee->frame = callee->block;
   for (size_t i = 0; i < c->count && !es_failed(l->cx); i++) {
     bind(callee, names.arguments[i], arguments[i], c->cursor);
+    if (!has_body && arguments[i].place.variable && names.arguments[i]->pointee)
+      es_lower_read_whole(callee, c->cursor, arguments[i].place);
     if (arguments[i].value) es_lower_keep_rows(callee, names.arguments[i]);
     ES_PUSH(&l->unit->arena, callee->visible, names.arguments[i]);
   }

@@ -154,8 +154,12 @@ static bool lower_memalign(es_c_call *c) {
     address = es_unit_bare(l->unit, inner.at[inner.count - 1]);
   es_c_variable *v = es_lower_named_pointee(l, address);
   if (!v || !v->scalar || v->scalar->type.scalar != ES_POINTER) return false;
+  es_c_operands operands = es_lower_operands(l);
   es_lower_discard(l, es_call_argument(c, 1));
-  es_ir_expr *bytes = as_size(l, es_lower_expr(l, es_call_argument(c, 2)));
+  es_lower_add_operand(l, &operands, NULL);
+  es_ir_expr *bytes =
+      es_lower_add_operand(l, &operands, as_size(l, es_lower_expr(l, es_call_argument(c, 2))));
+  es_lower_expect_no_order(l, c->cursor, &operands);
   es_lower_at(l, c->cursor);
   es_ir_expr *made =
       allocate(c, (allocation){v->name, es_c_pointee(l->unit, v->type)}, bytes, false);

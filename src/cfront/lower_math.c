@@ -45,6 +45,8 @@ bool es_lower_math(es_c_call *c) {
   size_t length = strlen(name);
   if (!arity_of(name) && length && name[length - 1] == 'f' && !strstr(name, "absf"))
     name = es_copy_text(&l->unit->arena, name, length - 1);
+  /* The library's own function may give any number for true, and glibc's gives -1. */
+  if (!c->is_built_in && strcmp(name, "isinf") == 0) return false;
   es_scalar result = es_c_type_of(l->unit, c->cursor);
   if (!c->count || arity_of(name) != c->count ||
       (!es_is_integer(result) && !es_is_floating(result)))

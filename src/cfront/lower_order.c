@@ -45,16 +45,10 @@ typedef struct {
   bool follows_pointer; /* One from outside, which may lead to any buffer. */
 } traffic;
 
-static bool is_among(es_ir_vars vars, const es_ir_var *var) {
-  for (size_t i = 0; i < vars.count; i++)
-    if (vars.at[i] == var) return true;
-  return false;
-}
-
 static void note_expr(traffic *t, const es_ir_expr *e, bool is_written) {
   if (!e) return;
   for (size_t i = 0; i < e->count; i++) note_expr(t, e->operands[i], false);
-  if (e->var && is_among(t->declared, e->var)) return;
+  if (e->var && es_ir_vars_hold(t->declared, e->var)) return;
   if (e->kind == ES_IR_LOAD || e->kind == ES_IR_DEREF)
     *(is_written ? &t->writes : &t->reads) = true;
   if (e->var && e->var->is_buffer) ES_PUSH(t->arena, t->buffers, e->var);
@@ -86,7 +80,7 @@ static bool contests_memory(es_lowering *l, const es_c_operands *operands, size_
     traffic other = traffic_of(l, operands, j);
     bool may_meet = own.follows_pointer || other.follows_pointer;
     for (size_t k = 0; k < own.buffers.count; k++)
-      may_meet |= is_among(other.buffers, own.buffers.at[k]);
+      may_meet |= es_ir_vars_hold(other.buffers, own.buffers.at[k]);
     if (j != i && other.reads && may_meet) return true;
   }
   return false;

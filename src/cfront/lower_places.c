@@ -1,4 +1,5 @@
 /* Lvalues: where they are, and reading and assigning them. */
+#include "base/stack.h"
 #include "base/text.h"
 #include "cfront/lower.h"
 
@@ -218,12 +219,20 @@ static es_ir_expr *within(es_lowering *l, es_ir_expr *index, es_ir_expr *extent,
   return checked;
 }
 
+/* Whether no field starts after the member, in its struct or in those around that. */
 static bool is_last_field(es_lowering *l, CXCursor member) {
-  CXCursor field = l->clang->getCursorReferenced(member);
-  CXType holder = es_lower_type(l, l->clang->getCursorSemanticParent(field));
+  es_cursors operands = es_unit_operands(l->unit, member);
+  if (operands.count != 1) return true;
+  CXType base = es_lower_type(l, operands.at[0]);
+  CXType holder =
+      base.kind == CXType_Record ? base : l->clang->getCanonicalType(es_c_pointee(l->unit, base));
   es_cursors all = es_c_fields(l->unit, holder);
-  return es_c_is_union(l->unit, holder) || !all.count ||
-         l->clang->equalCursors(all.at[all.count - 1], field);
+  if (all.count && l->clang->Cursor_getOffsetOfField(all.at[all.count - 1]) >
+                       l->clang->Type_getOffsetOf(holder, es_unit_name(l->unit, member)))
+    return false;
+  CXCursor outer = es_unit_bare(l->unit, operands.at[0]);
+  return base.kind != CXType_Record || outer.kind != CXCursor_MemberRefExpr ||
+         !es_expect_stack(l->cx) || is_last_field(l, outer);
 }
 
 /* Of an array that lies inside something larger. NULL for any other, and for a last field that

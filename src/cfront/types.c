@@ -180,11 +180,14 @@ static void mark_fields(es_unit *unit, CXType type, bool *is_field) {
     for (size_t i = each; i < (size_t)bytes; i++) is_field[i] = is_field[i - each];
   } else if (es_c_is_union(unit, type)) {
     es_cursors fields = es_c_fields(unit, type);
-    for (size_t i = 0; i < fields.count; i++) {
-      long long own = clang->Type_getSizeOf(clang->getCursorType(fields.at[i]));
-      if (own >= 0 && own < bytes) bytes = own;
-    }
+    bool *of_member = ES_NEW(&unit->arena, bool, (size_t)bytes);
     memset(is_field, true, (size_t)bytes);
+    for (size_t i = 0; of_member && i < fields.count; i++) {
+      memset(of_member, false, (size_t)bytes);
+      if (!clang->Cursor_isBitField(fields.at[i]))
+        mark_fields(unit, clang->getCursorType(fields.at[i]), of_member);
+      for (size_t j = 0; j < (size_t)bytes; j++) is_field[j] &= of_member[j];
+    }
   } else if (es_c_is_record(unit, type)) {
     es_cursors fields = es_c_fields(unit, type);
     for (size_t i = 0; i < fields.count; i++) {

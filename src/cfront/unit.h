@@ -120,7 +120,7 @@ typedef struct {
   CXType type;       /* Of a record. */
 } es_c_storage;
 es_c_storage es_c_storage_of(es_unit *unit, CXType type);
-/* Which bytes are no padding, nor past the shortest member of a union; NULL stands for all. */
+/* Which bytes are no padding, whichever member a union holds; NULL stands for all. */
 const bool *es_c_field_bytes(es_unit *unit, CXType type);
 /* Tells the buffer how its elements make up records. */
 void es_c_describe_records(es_unit *unit, es_ir_var *buffer, es_c_storage storage);

@@ -198,6 +198,8 @@ static void padding_need_not_be_written(void **state) {
       {"struct s t[20]; t[3].tag = 1; *y = t[3];", "uninit n=0"},
       {"char t[9]; struct s *p = (void *)t; p->tag = 1; p->value = 2; *y = *p;", "unknown"},
       {"union { char c; int i; } u, v; u.c = 1; v = u; *y = (struct s){v.c};", "unknown"},
+      {"union { struct s s; long k; } u, v; u.s.tag = 1; u.s.value = 2; v = u; *y = (struct s){0};",
+       "unknown"},
       {"union { char c; int i; } u; u.c = 1; *y = (struct s){1, u.i};", "uninit n=0"},
   };
   expect_outcomes(
@@ -215,12 +217,23 @@ static void a_struct_is_read_wherever_it_goes(void **state) {
       {"struct s t; t.a[0] = 1; draw(t);", "uninit n=0"},
       {"if (n > 1) x[0].a[1] = 0;", "out-of-bounds n=2"},
       {"if (n > 1) x[0].b[1] = 0;", "proved"},
+      {"struct { union { int a[1]; float f; }; int b; } t[2]; t[0].a[1] = 0;", "out-of-bounds n=0"},
+      {"struct { struct s s; int b; } t[2]; t[0].s.b[1] = 0;", "out-of-bounds n=0"},
+      {"struct { struct s s; } t; (void)t.s;", "proved"},
+      {"struct pair t; int y[1]; fill(1, y, t);", "uninit n=0"},
+      {"struct { float *p; struct pair q; } t[2]; show(t[n & 1].q);", "uninit n=0"},
+      {"struct pair t = {2}; sum(t, t.a = 0);", "unknown"},
+      {"struct pair t = {2}; sum(t, reset(&t));", "unknown"},
   };
-  expect_outcomes(*state,
-                  "struct s { int a[1], b[1]; };\nvoid draw(struct s);\n"
-                  "static struct s pick(const struct s *p, int i) { return p[i]; }\n"
-                  "void f(int n, struct s x[n])",
-                  cases, COUNT(cases));
+  expect_outcomes(
+      *state,
+      "struct s { int a[1], b[1]; };\nvoid draw(struct s);\n"
+      "struct pair { int a, b; };\nvoid show(struct pair), fill(int n, int y[n], struct pair p);\n"
+      "static int reset(struct pair *p) { return p->a = 0; }\n"
+      "static int sum(struct pair p, int k) { return p.a + k; }\n"
+      "static struct s pick(const struct s *p, int i) { return p[i]; }\n"
+      "void f(int n, struct s x[n])",
+      cases, COUNT(cases));
 }
 
 static void memset_clears_pointers_to_structs(void **state) {
@@ -250,6 +263,22 @@ static void a_contract_holds_for_small_arrays_too(void **state) {
       cases, COUNT(cases));
 }
 
+static void the_library_gets_no_shortcuts(void **state) {
+  static const body_case cases[] = {
+      {"fputs(\"abc\", stdout);", "proved"},
+      {"fwrite(\"abc\", 1, 9, stdout);", "unknown"},
+      {"x[(isinf)(x[0])] = 0;", "unknown"},
+      {"int i = 0; void *p; posix_memalign(&p, 16 * set(&i), i);", "unknown"},
+      {"int i = 0, (*p)[n > 0 ? n : 1] = 0; __typeof__(*(i++, p)) *q; x[0] = 1 / (i - 1);",
+       "unknown"},
+  };
+  expect_outcomes(*state,
+                  "#include <math.h>\n#include <stdio.h>\n#include <stdlib.h>\n"
+                  "static int set(int *i) { return *i = 1; }\n"
+                  "void f(int n, float x[2])",
+                  cases, COUNT(cases));
+}
+
 static void choices_and_parts_do_not_multiply(void **state) {
 #define SWAPS \
   "float *p = a, *q = b; for (int s = 0; s < 15; s++) if (on[s]) { float *t = p; p = q; q = t; }"
@@ -275,6 +304,7 @@ int main(void) {
                                      WITH_CONTEXT(a_struct_is_read_wherever_it_goes),
                                      WITH_CONTEXT(memset_clears_pointers_to_structs),
                                      WITH_CONTEXT(a_contract_holds_for_small_arrays_too),
+                                     WITH_CONTEXT(the_library_gets_no_shortcuts),
                                      WITH_CONTEXT(choices_and_parts_do_not_multiply)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
