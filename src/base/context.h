@@ -19,9 +19,9 @@ struct es_ctx {
   es_arena scratch; /* Whoever saves a mark restores it before returning. */
   size_t memory_held, memory_limit;
   bool (*denies_allocation)(void); /* For tests; may be NULL. */
-  double deadline;                  /* On es_now's clock; 0 is none. */
-  int64_t *work_left;               /* Unless NULL, each call of es_out_of_time takes 1 from it. */
-  uintptr_t stack_start;            /* The lowest address of the stack that it was last used on. */
+  double deadline;                 /* On es_now's clock; 0 is none. */
+  int64_t *work_left;              /* Unless NULL, each call of es_out_of_time takes 1 from it. */
+  uintptr_t stack_start;           /* The lowest address of the stack that it was last used on. */
   size_t stack_size;
   bool z3_forbidden;
   es_cleanup *cleanups;
