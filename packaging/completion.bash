@@ -1,7 +1,7 @@
 # Completion of everyshape for bash. It does not need the package bash-completion.
 
 _everyshape_options() {
-  local reading='--function --shape --assume --writes --contracts -p -D -I -U'
+  local reading='--function --shape --assume --writes --contracts --language -p -D -I -U'
   local limits='--timeout --no-z3'
   case $1 in
     check) echo "$reading $limits --format --checks --strict --repro --dump-smt --allow-unknown" \
@@ -40,6 +40,7 @@ _everyshape() {
     check:--format) _everyshape_offer -W 'text json sarif' -- "$word" ;;
     deps:--format) _everyshape_offer -W 'text json dot' -- "$word" ;;
     *:--format) _everyshape_offer -W 'text json' -- "$word" ;;
+    *:--language) _everyshape_offer -W 'c te onnx' -- "$word" ;;
     *:--target) _everyshape_offer -W 'native sse2 avx2 avx512 neon' -- "$word" ;;
     *:--checks)
       listed=${word%"${word##*,}"}

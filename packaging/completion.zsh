@@ -30,6 +30,7 @@ reading=(
   '*--shape=[the extent of a pointer]:extent: '
   '*--writes=[a buffer whose every element must be stored]:buffer: '
   '*--contracts=[directives from a side file]:file:_files'
+  '--language=[what the input is]:language:(c te onnx)'
   '-p+[flags from compile_commands.json]:build folder:_files -/'
   '*-D+[define a macro]:macro: '
   '*-U+[undefine a macro]:macro: '

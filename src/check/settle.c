@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "check/checker.h"
 #include "prove/shrink.h"
+#include "prove/z3.h"
 
 enum { MAX_SHRINKS = 6, LOOK_AHEAD = 1024 };
 
@@ -184,6 +185,8 @@ void es_settle(es_checker *c, const es_obligation *o) {
   else if (answer == ES_POSSIBLE)
     settle_candidate(c, o, &query, &model);
   else
-    doubt(c, o, es_out_of_time(c->cx) ? "the time is up" : "it is beyond the prover");
+    doubt(c, o,
+          es_out_of_time(c->cx) ? "the time is up"
+                                : es_z3_note_absence(c->cx, "it is beyond the prover"));
   es_checkpoint_restore(c->cx, checkpoint);
 }

@@ -3,6 +3,7 @@
 
 #include "model/evidence.h"
 #include "model/wording.h"
+#include "prove/z3.h"
 
 typedef struct {
   es_ctx *cx;
@@ -35,7 +36,7 @@ static void check_need(checker *c, const es_case *one, const es_need *need, es_e
   if (fails == ES_MAYBE || !es_fails_at(&c->survey, &point)) {
     add_doubt(c, need,
               es_format(cx, "cannot rule out that %s: %s", need->reason,
-                        fails == ES_MAYBE ? "it is beyond the prover"
+                        fails == ES_MAYBE ? es_z3_note_absence(cx, "it is beyond the prover")
                                           : "a size that should show it does not"));
     return;
   }

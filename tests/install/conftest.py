@@ -9,7 +9,7 @@ import ways
 LOOP = """int64_t n;
 float A[n];
 {
-  for (int64_t i = 0ll; i <= n; i++) {
+  for (int64_t i = 0ll; i < n + 1ll; i++) {
     A[i] = 0.f;
   }
 }
