@@ -11,15 +11,18 @@ PACKAGE = os.path.dirname(__file__) + os.sep
 _LIBRARIES = (PACKAGE, "<frozen ", *map(sysconfig.get_path, ("stdlib", "purelib", "platlib")))
 
 
+def is_users_file(file: str) -> bool:
+    return not file.startswith(_LIBRARIES)
+
+
 def is_users_code(code: CodeType) -> bool:
-    return not code.co_filename.startswith(_LIBRARIES)
+    return is_users_file(code.co_filename)
 
 
 def is_users_class(kind: type) -> bool:
     if kind.__module__ in sys.builtin_module_names:
         return False
-    file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
-    return not file.startswith(_LIBRARIES)
+    return is_users_file(getattr(sys.modules.get(kind.__module__), "__file__", None) or "")
 
 
 def place_of_function(function: object) -> str | None:

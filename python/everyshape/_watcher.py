@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from ._bytecode import steps_of
 from ._core import PathAbandoned
 from ._identity import Probe, probes_of
-from ._places import PACKAGE, is_users_code
+from ._places import PACKAGE, is_users_code, is_users_file
 from ._reach import Contents, first_changed, state_of
 
 Tracer: TypeAlias = Callable[[FrameType, str, Any], Any]
@@ -116,8 +116,12 @@ class Watcher:
 
 
 def _is_users(frame: FrameType) -> bool:
-    """Code that has no file, as a dataclass's, belongs to whoever calls it."""
+    """Code that has no file, as a dataclass's, belongs to its module, or else to its caller."""
     while frame.f_code.co_filename == "<string>" and frame.f_globals.get("__name__") != "__main__":
+        if file := frame.f_globals.get("__file__"):
+            return is_users_file(file)
+        if str(frame.f_globals.get("__name__")).startswith("namedtuple_"):
+            return False
         if not frame.f_back or frame.f_back.f_code.co_filename.startswith(PACKAGE):
             return True
         frame = frame.f_back
