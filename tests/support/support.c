@@ -49,7 +49,10 @@ void expect_substring(const char *text, const char *part) {
 
 static size_t until_denial;
 
-static bool count_down(void) { return until_denial && !--until_denial; }
+static bool count_down(void) {
+  if (!until_denial) return false;
+  return --until_denial == 0;
+}
 
 void deny_allocation(es_ctx *cx, size_t nth) {
   until_denial = nth;
