@@ -48,7 +48,7 @@ typedef struct es_omp_threads {
   fresh;           /* Those that no iteration may count on an earlier one to set. */
   es_ir_vars last; /* Those of `lastprivate`. */
   es_ir_vars reduced;
-  es_ir_vars varying;     /* Those that each thread has made of its own number, or the like. */
+  es_ir_vars varying;     /* Those whose values may differ between threads. */
   const es_ir_stmt *head; /* The first part of the loop, which each thread runs. */
   int loops_left;
   bool keeps_counter; /* The value of the counter after the loop is the one that it has in order. */

@@ -38,17 +38,21 @@ bool es_omp_stands_before(es_lowering *l, CXCursor statement) {
          l->pragmas.at[l->next_pragma].location.offset <= offset_of(l, statement);
 }
 
-/* One thread may be in `loop` while another still runs the declarations before it. */
-static void doubt_reads_before(es_lowering *l, const es_omp_threads *threads, es_ir_stmts declared,
-                               const es_ir_stmt *loop, es_span span) {
+/* What `loop` sets in a copy differs between threads. What it sets for all of them, another thread
+ * may still be reading in the declarations before it. */
+static void note_assignments(es_lowering *l, es_omp_threads *threads, es_ir_stmts declared,
+                             const es_ir_stmt *loop, es_span span) {
   es_ir_vars assigned = es_assigned_in(&l->unit->arena, loop);
-  for (size_t i = 0; i < declared.count; i++)
-    for (size_t j = 0; j < assigned.count; j++)
-      if (!es_ir_vars_hold(threads->privates, assigned.at[j]) &&
-          es_ir_reads(declared.at[i], assigned.at[j]))
-        es_omp_doubt(l, span,
-                     es_format(l->cx, "a declaration reads `%s`, which the next loop changes",
-                               assigned.at[j]->name));
+  for (size_t i = 0; i < assigned.count; i++) {
+    es_ir_var *var = assigned.at[i];
+    bool is_copy = es_ir_vars_hold(threads->privates, var);
+    if (is_copy) ES_PUSH(&l->unit->arena, threads->varying, var);
+    for (size_t j = 0; !is_copy && j < declared.count; j++)
+      if (es_ir_reads(declared.at[j], var))
+        es_omp_doubt(
+            l, span,
+            es_format(l->cx, "a declaration reads `%s`, which the next loop changes", var->name));
+  }
 }
 
 /* Every thread runs a region's statements, so each must be a shared-out loop, or touch nothing
@@ -74,7 +78,7 @@ static void lower_region(es_lowering *l, CXCursor statement, es_omp_threads *thr
     for (size_t j = before; j < l->block->statements.count; j++) {
       es_ir_stmt *s = l->block->statements.at[j];
       if (l->is_shared_out) {
-        doubt_reads_before(l, threads, since_barrier, s, span);
+        note_assignments(l, threads, since_barrier, s, span);
         continue;
       }
       ES_PUSH(&l->unit->arena, since_barrier, s);

@@ -139,6 +139,9 @@ static void each_thread_runs_the_declarations(void **state) {
 #define ODD \
   "int omp_get_thread_num(void);" REGION("") "{ int t = omp_get_thread_num(), odd = t & 1;"
   static const body_case cases[] = {
+      {"int t = 0;" REGION("firstprivate(t)") "{" SHARED_OUT("") "t = i > 0; int k = t;" SHARED_OUT(
+           "") "x[k ? n - 1 - i : i] += 1; }",
+       "unknown"},
       {ODD SHARED_OUT("") "x[odd ? n - 1 - i : i] += 1; }", "unknown"},
       {ODD "int last = n - 1;" SHARED_OUT("") "x[last - i] = odd; }", "proved"},
       {REGION("") "{ struct { float a; } s;" SHARED_OUT("") "{ if (!i) s.a = 1; x[i] = s.a; } }",
