@@ -65,7 +65,11 @@ void GOMP_parallel(void (*region)(void *), void *data, unsigned threads, unsigne
 
 int omp_get_thread_num(void) { return trap_thread; }
 int omp_get_num_threads(void) { return trap_team; }
-void GOMP_barrier(void) { pthread_barrier_wait(&trap_barrier); }
+/* The sanitizer can miss two accesses at the same moment, so one thread leaves later. */
+void GOMP_barrier(void) {
+  pthread_barrier_wait(&trap_barrier);
+  if (trap_thread) usleep(20000);
+}
 void GOMP_critical_start(void) { pthread_mutex_lock(&trap_locks[0]); }
 void GOMP_critical_end(void) { pthread_mutex_unlock(&trap_locks[0]); }
 void GOMP_atomic_start(void) { pthread_mutex_lock(&trap_locks[1]); }
