@@ -243,10 +243,10 @@ static es_ir_expr *own_extent(es_lowering *l, CXCursor array) {
   bool is_row = es_lower_is_subscript(l, array, &s);
   if (type.kind == CXType_Vector || type.kind == CXType_ExtVector)
     return es_ir_int(l->program, ES_INT64, l->clang->getNumElements(type));
-  if (type.kind == CXType_ConstantArray &&
-      (is_row || (array.kind == CXCursor_MemberRefExpr &&
-                  l->clang->getArraySize(type) > is_last_field(l, array))))
-    return es_ir_int(l->program, ES_INT64, l->clang->getArraySize(type));
+  long long length = type.kind == CXType_ConstantArray ? l->clang->getArraySize(type) : -1;
+  bool is_fixed_field = array.kind == CXCursor_MemberRefExpr &&
+                        (length > 1 || (length == 1 && !is_last_field(l, array)));
+  if ((is_row && length >= 0) || is_fixed_field) return es_ir_int(l->program, ES_INT64, length);
   es_ir_exprs rows =
       is_row && type.kind == CXType_VariableArray ? rows_of(l, s.base) : (es_ir_exprs){0};
   return rows.count ? rows.at[0] : NULL;

@@ -175,8 +175,10 @@ void es_omp_note_declaration(es_lowering *l, es_omp_threads *threads, const es_i
   for (size_t i = 0; i < threads->varying.count; i++)
     varies |= es_ir_reads(s, threads->varying.at[i]);
   es_ir_vars set = es_assigned_in(arena, s);
-  if (s->kind == ES_IR_LET) ES_PUSH(arena, set, s->var);
-  if (s->kind == ES_IR_LET) ES_PUSH(arena, threads->privates, s->var);
+  if (s->kind == ES_IR_LET) {
+    ES_PUSH(arena, set, s->var);
+    ES_PUSH(arena, threads->privates, s->var);
+  }
   for (size_t i = 0; varies && i < set.count; i++) ES_PUSH(arena, threads->varying, set.at[i]);
 }
 

@@ -8,15 +8,9 @@ typedef struct {
   es_ir_vars outside, written, own;
 } captures;
 
-static bool is_among(es_ir_vars list, const es_ir_var *var) {
-  for (size_t i = 0; i < list.count; i++)
-    if (list.at[i] == var) return true;
-  return false;
-}
-
 static void capture(captures *c, const es_ir_expr *e) {
   if (!e) return;
-  if (e->var && !is_among(c->own, e->var) && !is_among(c->outside, e->var))
+  if (e->var && !es_ir_vars_hold(c->own, e->var) && !es_ir_vars_hold(c->outside, e->var))
     ES_PUSH(&c->w->cx->keep, c->outside, e->var);
   for (size_t i = 1; e->kind == ES_IR_LOAD && i < e->count; i++) capture(c, e->var->extents[i]);
   for (size_t i = 0; i < e->count; i++) capture(c, e->operands[i]);
@@ -57,7 +51,7 @@ typedef struct {
 
 static bool deserves_function(const captures *c, const es_ir_stmt *body) {
   for (size_t i = 0; i < c->outside.count; i++)
-    if (!c->outside.at[i]->is_buffer && is_among(c->written, c->outside.at[i])) return false;
+    if (!c->outside.at[i]->is_buffer && es_ir_vars_hold(c->written, c->outside.at[i])) return false;
   return es_ir_has(body, ES_IR_FOR);
 }
 
@@ -77,7 +71,7 @@ static void write_function(es_c_writer *w, team *t) {
     const char *type = es_c_type_name(
         var->is_parameter && es_ir_is_integer_scalar(var) ? ES_INT64 : var->type.scalar);
     es_text_printf(&parameters, "%s%s%s %s%s", i ? ", " : "",
-                   var->is_buffer && !is_among(c.written, var) ? "const " : "", type,
+                   var->is_buffer && !es_ir_vars_hold(c.written, var) ? "const " : "", type,
                    var->is_buffer ? "*__restrict " : "", w->names[var->id]);
     es_text_printf(&arguments, "%s%s", i ? ", " : "", w->names[var->id]);
   }

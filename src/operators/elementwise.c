@@ -211,7 +211,6 @@ void es_rule_cast(es_site *s) {
 
 void es_rule_identity(es_site *s) { es_copy_value(s->out, s->in[0]); }
 
-/* Every output has the shape of the first input. The variant says what `axis` is by default. */
 void es_rule_batch_normalization(es_site *s) {
   es_apply_signature(s, s->in[0]->shape.rank == 1 ? "n, 1, 1, 1, 1 -> n, 1, 1, 1, 1"
                                                   : "n c ..., c, c, c, c -> n c ..., c, c, c, c");
@@ -222,6 +221,7 @@ void es_rule_same_shape_unless_empty(es_site *s) {
   es_rule_same_shape(s);
 }
 
+/* Every output has the shape of the first input. The variant says what `axis` is by default. */
 void es_rule_same_shape(es_site *s) {
   int64_t axis = s->op->variant == ES_SOFTMAX_AXIS && s->frame->opset < 13 ? 1 : -1;
   if (s->op->variant) es_axis(s, es_integer_attribute(s, "axis", axis), s->in[0]->shape.rank);
