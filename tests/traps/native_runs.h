@@ -43,9 +43,15 @@ static pthread_mutex_t trap_locks[3] = {PTHREAD_MUTEX_INITIALIZER, PTHREAD_MUTEX
 static pthread_barrier_t trap_barrier;
 static void (*trap_region)(void *);
 
+/* The sanitizer can miss two accesses at the same moment, so the second thread stays behind. */
+static void trap_lag(void) {
+  if (trap_thread) usleep(20000);
+}
+
 static void *trap_second_thread(void *data) {
   trap_thread = 1;
   trap_team = THREADS;
+  trap_lag();
   trap_region(data);
   return NULL;
 }
@@ -65,10 +71,9 @@ void GOMP_parallel(void (*region)(void *), void *data, unsigned threads, unsigne
 
 int omp_get_thread_num(void) { return trap_thread; }
 int omp_get_num_threads(void) { return trap_team; }
-/* The sanitizer can miss two accesses at the same moment, so one thread leaves later. */
 void GOMP_barrier(void) {
   pthread_barrier_wait(&trap_barrier);
-  if (trap_thread) usleep(20000);
+  trap_lag();
 }
 void GOMP_critical_start(void) { pthread_mutex_lock(&trap_locks[0]); }
 void GOMP_critical_end(void) { pthread_mutex_unlock(&trap_locks[0]); }
